@@ -1,0 +1,1 @@
+"""From exported tables to findings."""

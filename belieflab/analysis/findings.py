@@ -1,0 +1,44 @@
+"""What each task's analysis hands to the report."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+from plotly.graph_objects import Figure
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One result, shown in this order. All text is plain: the report escapes it."""
+
+    title: str
+    sentence: str
+    figure: Figure | None = None
+    table: pd.DataFrame | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class PersonView:
+    """One figure and a few tables that the report redraws for whoever the reader picks.
+
+    `points` has a `participant` column; its other columns are plotted as `y` against `x`, one
+    series for each value of `series`. Each of `tables` has a `participant` column too.
+    """
+
+    points: pd.DataFrame
+    x: str
+    y: str
+    series: str
+    diagonal: bool = False
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """One task's part of the report. `left_out` has the columns `participant` and `reason`."""
+
+    title: str
+    source: str
+    findings: list[Finding]
+    people: PersonView
+    left_out: pd.DataFrame

@@ -1,0 +1,1 @@
+"""Each task's design, steps, payoffs and table rows, free of oTree."""

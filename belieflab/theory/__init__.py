@@ -1,0 +1,1 @@
+"""The mathematics of the three tasks: NumPy and SciPy only."""

@@ -1,0 +1,93 @@
+"""Rabin's (2002) believer in the law of small numbers, and the Bayesian as its limit.
+
+Draws are independent, with a rate of red from a finite set with known weights. A believer of
+type N takes them to come without replacement from an urn of N balls that is refilled every two
+draws. `size` is N, from 4 to infinity (the Bayesian): one number, or an array of them, in which
+case the result has one entry (or row) for each.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+BAYESIAN = float("inf")
+SMALLEST_SIZE = 4
+
+
+def answer(
+    question: str,
+    rates: Sequence[float],
+    weights: Sequence[float],
+    draws: str,
+    size: ArrayLike = BAYESIAN,
+) -> np.ndarray:
+    """The chance that the next draw is red ("next_red") or the rate the highest ("top_rate")."""
+    belief = posterior(rates, weights, draws, size)
+    theta = np.asarray(rates, float)
+    if question == "top_rate":
+        return belief[..., theta == theta.max()].sum(axis=-1)
+    if question == "next_red":
+        return (belief * _red_chance(theta, draws, _inverse(size))).sum(axis=-1)
+    raise ValueError(f"unknown question {question!r}")
+
+
+def posterior(
+    rates: Sequence[float], weights: Sequence[float], draws: str, size: ArrayLike = BAYESIAN
+) -> np.ndarray:
+    """The belief in each rate after draws such as "RRB".
+
+    A draw that the believer thought impossible is read as a Bayesian would read it. If the
+    believer has already ruled out every rate that allows it, they take the Bayesian's posterior.
+    """
+    theta, inverse = np.asarray(rates, float), _inverse(size)
+    with np.errstate(divide="ignore"):
+        bayes = np.log(np.asarray(weights, float))
+        belief = bayes + np.zeros_like(inverse)
+        for seen, draw in enumerate(draws):
+            red = _red_chance(theta, draws[:seen], inverse)
+            believed = np.log(red if draw == "R" else 1 - red)
+            true = np.log(theta if draw == "R" else 1 - theta)
+            bayes = bayes + true
+            belief = _unless_impossible(belief + believed, _unless_impossible(belief + true, bayes))
+    if np.isneginf(bayes).all():
+        raise ValueError(f"no rate among {list(rates)} can give the draws {draws}")
+    belief = np.exp(belief - belief.max(axis=-1, keepdims=True))
+    return belief / belief.sum(axis=-1, keepdims=True)
+
+
+def market_belief(
+    question: str,
+    rates: Sequence[float],
+    weights: Sequence[float],
+    draws: str,
+    size: ArrayLike = BAYESIAN,
+) -> np.ndarray:
+    """The mean answer of equal cohorts that have watched the last 0, 1, ... len(draws) months."""
+    cohorts = [answer(question, rates, weights, draws[i:], size) for i in range(len(draws) + 1)]
+    return np.mean(cohorts, axis=0)
+
+
+def history_chance(rates: Sequence[float], weights: Sequence[float], draws: str) -> float:
+    """The true probability of these draws, in this order."""
+    theta = np.asarray(rates, float)
+    likelihood = theta ** draws.count("R") * (1 - theta) ** draws.count("B")
+    return float(np.average(likelihood, weights=weights))
+
+
+def _red_chance(theta: np.ndarray, draws: str, inverse: np.ndarray) -> np.ndarray:
+    """theta on odd draws; (theta N - [last was red]) / (N - 1), clipped, on even ones."""
+    if len(draws) % 2 == 0:
+        return theta + np.zeros_like(inverse)
+    return np.clip((theta - inverse * (draws[-1] == "R")) / (1 - inverse), 0, 1)
+
+
+def _inverse(size: ArrayLike) -> np.ndarray:
+    sizes = np.asarray(size, float)
+    if not (sizes >= SMALLEST_SIZE).all():
+        raise ValueError(f"the believer's urn must hold at least {SMALLEST_SIZE} balls")
+    return 1 / sizes[..., None]
+
+
+def _unless_impossible(log_belief: np.ndarray, otherwise: np.ndarray) -> np.ndarray:
+    return np.where(np.isneginf(log_belief).all(axis=-1, keepdims=True), otherwise, log_belief)
