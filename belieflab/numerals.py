@@ -1,0 +1,71 @@
+"""Numbers as spreadsheets spell them in any locale. `spreadsheet` applies this to columns."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+
+from babel.numbers import list_currencies
+
+_LOOKALIKES = {0x2212: "-", 0x2013: "-", 0x2019: "'", 0x66B: ",", 0x66C: "'"}
+_PARTS = re.compile(
+    r"(?P<sign>[-+]?)(?P<before>[^\W\d]+\.|[^\d.,+-]*) ?(?P<inner_sign>-?)"
+    r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?P<exponent>[eE][-+]?\d+)?(?:[.,]-{0,2})? ?(?P<after>\D*)"
+)
+_CURRENCY_WORD = re.compile(
+    r"(kr|dkr|nkr|skr|s?fr|zł|kč|ft|lei|tl|rs|rp|rm|r|р|руб|грн|лв|euros?|円|元|원)\.?",  # noqa: RUF001
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Numeral:
+    """A cell's value under each decimal mark that it allows, and its currency sign, if any."""
+
+    values: dict[str, float]
+    currency: str
+
+    @property
+    def ambiguous(self) -> bool:
+        return len(set(self.values.values())) > 1
+
+    @property
+    def mark(self) -> str | None:
+        """The decimal mark that this spelling proves, as "1,5" and "1.234.567" prove the comma."""
+        return next(iter(self.values)) if len(self.values) == 1 else None
+
+
+def parse(cell: str) -> Numeral | None:
+    """Every reading of a cell such as "£1,234.50" or "1.234", or None if it is no number."""
+    parts = _PARTS.fullmatch(unicodedata.normalize("NFKC", cell).translate(_LOOKALIKES))
+    if not parts:
+        return None
+    before, after = parts["before"].strip(), parts["after"].strip()
+    sign, digits = parts["sign"] + parts["inner_sign"], parts["digits"]
+    if len(sign) > 1 or not all(_is_currency(affix) for affix in (before, after) if affix):
+        return None
+    exponent = parts["exponent"] or ""
+    values = {
+        mark: float(sign + re.sub(rf"[^\d{mark}]", "", digits).replace(",", ".") + exponent)
+        for mark in ".,"
+        if _spelling(mark, grouped=not exponent).fullmatch(digits)
+    }
+    return Numeral(values, before + after) if values else None
+
+
+@cache
+def _spelling(mark: str, grouped: bool) -> re.Pattern[str]:
+    """Digits with this decimal mark, in groups of three or as in India (12,34,567)."""
+    gap = "[,' ]" if mark == "." else "[.' ]"
+    groups = rf"|[1-9]\d{{0,2}}({gap}\d{{3}})+|[1-9]\d?({gap}\d\d)+{gap}\d{{3}}" if grouped else ""
+    return re.compile(rf"(\d*{groups})([{mark}]\d+)?")
+
+
+@cache
+def _is_currency(affix: str) -> bool:
+    sign = re.fullmatch(r"[A-Z]{0,3}(\W)(?:[A-Z]{2})?", affix)  # $, US$ or $US
+    return bool(
+        (sign and unicodedata.category(sign[1]) == "Sc")
+        or _CURRENCY_WORD.fullmatch(affix)
+        or affix.upper() in list_currencies()
+    )
