@@ -1,0 +1,69 @@
+"""Who took part and how carefully, from participants.csv."""
+
+import pandas as pd
+
+from belieflab.analysis.findings import Finding
+
+STATUSES = {
+    "finished": "finished",
+    "unfinished": "left or still at work",
+    "no_consent": "did not consent",
+    "failed_quiz": "failed the quiz",
+}
+FLAGS = {
+    "too_fast": "answered implausibly fast",
+    "constant_answers": "gave the same answer throughout",
+    "attention_failures": "failed an attention check",
+}
+
+
+def sample_findings(participants: pd.DataFrame) -> list[Finding]:
+    findings = [_completion(participants)]
+    if any(flag in participants for flag in FLAGS):
+        findings.append(_quality(participants))
+    return findings
+
+
+def demo_notices(participants: pd.DataFrame) -> list[str]:
+    count = int((participants["demo"] == 1).sum()) if "demo" in participants else 0
+    notice = (
+        f"Sessions started from oTree's Demo page account for {count:,} of the"
+        f" {len(participants):,} people here. Their answers are analysed with the rest, although"
+        " they are usually test runs. They have demo = 1 in participants.csv."
+    )
+    return [notice] if count else []
+
+
+def _completion(participants: pd.DataFrame) -> Finding:
+    finished = participants[participants["status"] == "finished"]
+    sentence = f"{len(finished):,} of the {len(participants):,} who arrived finished"
+    if "minutes" in finished and finished["minutes"].notna().any():
+        sentence += f", in a median of {finished['minutes'].median():.1f} minutes"
+    counts = pd.DataFrame(
+        {"arrived": 1}
+        | {label: participants["status"] == status for status, label in STATUSES.items()}
+    ).astype(int)
+    groups = [
+        participants[name].replace("", "none")
+        for name in ("config", "condition")
+        if name in participants and (participants[name] != "").any()
+    ]
+    table = counts.groupby(groups).sum().reset_index() if groups else counts.sum().to_frame().T
+    return Finding("Who took part", sentence + ".", table=table)
+
+
+def _quality(participants: pd.DataFrame) -> Finding:
+    raised = participants.reindex(columns=list(FLAGS)).gt(0).rename(columns=FLAGS)
+    flagged = raised.any(axis=1)
+    table = participants.loc[flagged, ["participant", "status"]].assign(
+        flags=["; ".join(raised.columns[row]) for row in raised[flagged].to_numpy()]
+    )
+    sentence = f"{flagged.sum():,} of {len(participants):,} people raised a quality flag."
+    if "quiz_failures" in participants:
+        sentence += (
+            f" {(participants['quiz_failures'] > 0).sum():,} got a quiz wrong at least once."
+        )
+    note = (
+        "A flag excludes nobody. To leave a person out, delete their rows from a copy of the data."
+    )
+    return Finding("Quality flags", sentence, table=table, note=note)
