@@ -1,0 +1,6 @@
+"""The price task: people against ideal observers, and three models of their choices."""
+
+from belieflab.analysis.stopping.chapters import chapter
+from belieflab.analysis.stopping.results import Results, analyze, fit
+
+__all__ = ["Results", "analyze", "chapter", "fit"]

@@ -1,0 +1,71 @@
+"""What people, the observers and the optimum got from the same finished sequences."""
+
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+
+from belieflab.analysis.stopping.estimates import Estimates
+from belieflab.analysis.stopping.people import Person
+from belieflab.theory.ranks import rank, reward
+from belieflab.theory.stopping_optimum import is_solvable, optimal_stops
+
+WHO = ["participant", "condition", "payoff_scheme", "agent"]
+MEASURES = ["samples", "rank", "price", "reward"]
+
+
+def sequence_outcomes(people: list[Person], estimates: list[Estimates]) -> pd.DataFrame:
+    """A row for each finished sequence and agent. `reward` is empty under the value scheme."""
+    optimum = _optimal_stops(people)
+    rows = []
+    for person, estimate in zip(people, estimates, strict=True):
+        for index, search in enumerate(person.searches):
+            if not search.finished:
+                continue
+            stops = {"participant": len(search.choices)}
+            stops |= {f"{values}_observer": at[index] for values, at in estimate.observer.items()}
+            if (person.participant, search.number) in optimum:
+                stops["optimum"] = optimum[person.participant, search.number]
+            prices = search.prices.tolist()
+            for agent, samples in stops.items():
+                price = prices[samples - 1]
+                place = rank(price, prices)
+                won = np.nan if person.rewards is None else float(reward(place, person.rewards))
+                who = (person.participant, person.condition, person.scheme, agent)
+                rows.append((*who, search.number, samples, place, price, won))
+    return pd.DataFrame(rows, columns=[*WHO, "sequence", *MEASURES])
+
+
+def person_means(outcomes: pd.DataFrame) -> pd.DataFrame:
+    means = {measure: (measure, "mean") for measure in MEASURES}
+    grouped = outcomes.groupby(WHO, sort=False, as_index=False)
+    return grouped.agg(sequences=("sequence", "size"), **means)
+
+
+def rating_agreement(people: list[Person]) -> pd.DataFrame:
+    """Pearson's r between each rater's first and second ratings of the same prices."""
+    rows = []
+    for person in (person for person in people if person.ratings):
+        pairs = np.array([given[:2] for given in person.ratings.values() if len(given) > 1])
+        if len(pairs) < 3:
+            correlation, note = np.nan, "fewer than three prices were rated twice"
+        elif not np.ptp(pairs, axis=0).all():
+            correlation, note = np.nan, "the first or second ratings are all the same"
+        else:
+            correlation, note = np.corrcoef(pairs.T)[0, 1], ""
+        rows.append((person.participant, person.condition, len(pairs), correlation, note))
+    return pd.DataFrame(rows, columns=["participant", "condition", "prices", "correlation", "note"])
+
+
+def _optimal_stops(people: list[Person]) -> dict[tuple[str, int], int]:
+    designs: dict[tuple, dict[tuple[str, int], np.ndarray]] = defaultdict(dict)
+    for person in people:
+        if is_solvable(person.price_list, person.rewards):
+            for search in person.searches:
+                design = (tuple(person.price_list), person.rewards, len(search.prices))
+                designs[design][person.participant, search.number] = search.prices
+    stops: dict[tuple[str, int], int] = {}
+    for (price_list, rewards, _), sequences in designs.items():
+        found = optimal_stops(np.array(price_list), np.array(list(sequences.values())), rewards)
+        stops.update(zip(sequences, found.tolist(), strict=True))
+    return stops

@@ -1,0 +1,177 @@
+"""The ideal observer and the three choice models of van de Wouw, McKay and Furl (2024).
+
+Values run from about 1 to 100, higher being better. The `published` conventions reproduce the
+authors' numbers; under `corrected`, a choice depends on no value that comes after it.
+docs/stopping-models.md lists the differences.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit
+
+from belieflab.theory.stopping_recursion import Decisions, advantage
+
+CONVENTIONS = ("corrected", "published")
+MODELS = ("cutoff", "cost_to_sample", "biased_prior")
+LARGEST_COST = 1.0
+LARGEST_SHIFT = 100.0
+LARGEST_BETA = 100.0
+SMALLEST_CUTOFF = 2
+
+_BATCH = 8  # decisions worked on at once, which bounds the memory
+
+
+@dataclass(frozen=True)
+class Task:
+    """What one person faced, as values."""
+
+    pool: np.ndarray  # its mean and variance are the prior's
+    sequences: Sequence[np.ndarray]  # whole; NaN may stand for a value that is not needed
+    rewards: Sequence[float] | None  # by rank, best first; None if the value itself pays
+    conventions: str = "corrected"
+
+    @property
+    def published(self) -> bool:
+        return self.conventions == "published"
+
+
+def take_chances(
+    model: str,
+    parameter: float,
+    beta: float,
+    *,
+    price_list: ArrayLike,
+    prices: ArrayLike,
+    length: int,
+    rewards: Sequence[float] | None,
+) -> np.ndarray:
+    """P(take) at each of `prices`, for a person who gets that far (corrected conventions).
+
+    `prices` is the start, or the whole, of a sequence of `length` options, or one such row for
+    each sequence; the result has its shape. `rewards` go by rank; None is the value scheme.
+    """
+    seen = objective_values(np.atleast_2d(np.asarray(prices, float)), price_list)
+    count = seen.shape[1]
+    whole = np.pad(seen, ((0, 0), (0, length - count)), constant_values=np.nan)
+    task = Task(objective_values(price_list, price_list), list(whole), rewards)
+    chances = choice_chances(task, model, parameter, beta, [count] * len(whole))
+    return np.reshape(chances, np.shape(prices))
+
+
+def objective_values(
+    prices: ArrayLike, price_list: ArrayLike, conventions: str = "corrected"
+) -> np.ndarray:
+    """Prices reflected and rescaled so that the list runs from 1 (dearest) to 100 (cheapest)."""
+    listed = np.asarray(price_list, float)
+    saving = listed.max() - np.asarray(prices, float)
+    if conventions == "published":
+        return 99 * saving / (listed.max() - 1)
+    return 1 + 99 * saving / np.ptp(listed)
+
+
+def observer_stops(task: Task) -> list[int]:
+    """The position, from 1, at which the ideal observer stops in each sequence."""
+    if task.published:
+        task = replace(task, pool=_log(task.pool), sequences=[_log(s) for s in task.sequences])
+    counts = [len(values) - 1 for values in task.sequences]
+    evaluate = bayesian_advantages(task, counts, fitted=not task.published)
+    gaps = _by_sequence(evaluate(np.zeros((1, 1)), np.zeros((1, 1)), False).ravel(), counts)
+    return [int(np.argmax(np.append(gap > 0, True))) + 1 for gap in gaps]
+
+
+def choice_chances(
+    task: Task, model: str, parameter: float, beta: float, counts: Sequence[int]
+) -> list[np.ndarray]:
+    """P(take) at the first `counts` positions of each sequence; 1 at a sequence's last."""
+    free = free_choices(task, counts)
+    chances = _by_sequence(expit(beta * advantages(task, model, parameter, free)), free)
+    return [np.append(c, [1.0] * (n - len(c))) for c, n in zip(chances, counts, strict=True)]
+
+
+def expected_samples(chances: np.ndarray) -> float:
+    """The mean stopping position, given P(take) at every position of a sequence."""
+    return float(1 + np.cumprod(1 - chances[:-1]).sum())
+
+
+def free_choices(task: Task, counts: Sequence[int]) -> list[int]:
+    """`counts` without the forced choice at the end of a sequence."""
+    return [min(n, len(values) - 1) for values, n in zip(task.sequences, counts, strict=True)]
+
+
+def advantages(task: Task, model: str, parameter: float, counts: Sequence[int]) -> np.ndarray:
+    """Take less go on, at the first `counts` positions of one sequence after another."""
+    if model not in MODELS:
+        raise ValueError(f"unknown model {model!r}")
+    if model == "cutoff":
+        takes = [_cutoff_takes(values, int(parameter), task.published) for values in task.sequences]
+        return np.concatenate([2.0 * t[:n] - 1 for t, n in zip(takes, counts, strict=True)])
+    shift, cost = (parameter, 0) if model == "biased_prior" else (0, parameter)
+    evaluate = bayesian_advantages(task, counts)
+    return evaluate(np.full((1, 1), shift), np.full((1, 1), cost), False).ravel()
+
+
+def bayesian_advantages(
+    task: Task, counts: Sequence[int], fitted: bool = True
+) -> Callable[[np.ndarray, np.ndarray, bool], np.ndarray]:
+    """`stopping_recursion.advantage` over the first `counts` positions of each sequence in turn.
+
+    `fitted` puts rewards on the scale from 0 to 1, and keeps the prior variance at least 1.
+    """
+    starts = np.cumsum([0, *counts])
+    alike = defaultdict(list)
+    for number, (values, count) in enumerate(zip(task.sequences, counts, strict=True)):
+        for position in range(1, count + 1):
+            alike[len(values), position].append(number)
+    rewards = [_rewards(task, values, fitted) for values in task.sequences]
+    mean, sd = float(task.pool.mean()), prior_sd(task, fitted)
+    batches = []
+    for (length, position), numbers in alike.items():
+        for first in range(0, len(numbers), _BATCH):
+            batch = numbers[first : first + _BATCH]
+            seen = np.array([task.sequences[n][:position] for n in batch])
+            by_rank = None if rewards[0] is None else np.array([rewards[n] for n in batch])
+            decisions = Decisions(seen, length, mean, sd, by_rank, task.published)
+            batches.append((starts[batch] + position - 1, decisions))
+
+    def evaluate(shifts: np.ndarray, costs: np.ndarray, rough: bool) -> np.ndarray:
+        result = np.empty((starts[-1], *np.broadcast_shapes(shifts.shape, costs.shape)))
+        for rows, decisions in batches:
+            result[rows] = advantage(decisions, shifts, costs, rough)
+        return result
+
+    return evaluate
+
+
+def prior_sd(task: Task, fitted: bool = True) -> float:
+    sd = float(task.pool.std(ddof=1))
+    return max(sd, 1.0) if fitted else sd
+
+
+def _rewards(task: Task, values: np.ndarray, fitted: bool) -> np.ndarray | None:
+    if not task.published:
+        return None if task.rewards is None else np.divide(task.rewards, max(task.rewards))
+    rewards = np.sort(values)[::-1] if task.rewards is None else np.array(task.rewards, float)
+    if not fitted:
+        return rewards
+    spread = np.ptp(rewards)
+    return (rewards - rewards.min()) / spread if spread else rewards / 100
+
+
+def _cutoff_takes(values: np.ndarray, cutoff: int, published: bool) -> np.ndarray:
+    takes = values > values[:cutoff].max()
+    if not published:
+        takes &= values == np.maximum.accumulate(values)
+    takes[-1] = True
+    return takes
+
+
+def _log(values: np.ndarray) -> np.ndarray:
+    return np.log(np.where(values == 0, 1, values))
+
+
+def _by_sequence(flat: np.ndarray, counts: Sequence[int]) -> list[np.ndarray]:
+    return np.split(flat, np.cumsum(counts)[:-1])
