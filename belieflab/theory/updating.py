@@ -14,6 +14,8 @@ from belieflab.theory import beta
 STREAK = 3  # equal draws at the end of the second set that make a streak
 TERMS = ("signal", "prior", "signal_x_dollar", "signal_x_streak", "confirmation")
 RANK_TOLERANCE = 1e-9
+LOWEST_SHAPE = 0.05  # where no cap holds a shape at 1, it must still be positive
+MEAN_RANGE, LOWEST_SD = (1.0, 99.0), 0.5  # the ends of the sliders, in percentage points
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,27 @@ class Evidence:
     dollar: np.ndarray
     red_streak: np.ndarray
     blue_streak: np.ndarray
+
+
+@dataclass(frozen=True)
+class Weights:
+    """How one person updates. The defaults are Bayes' rule; each `extra` adds to `signal`."""
+
+    signal: float = 1.0  # what one ball counts for
+    prior: float = 1.0  # what the first report counts for
+    extra_dollar_red: float = 0.0
+    extra_dollar_blue: float = 0.0
+    extra_streak: float = 0.0  # for each ball of the streak's colour
+    confirmation: float = 0.0  # below 0 is confirmation bias
+    variance: float = 1.0  # multiplies the second report's variance; below 1 is overconfident
+
+    def coefficients(self) -> tuple[np.ndarray, np.ndarray]:
+        """The coefficients of equations 14 and 15, in the order of `TERMS`."""
+        red, blue = (
+            np.array([self.signal, self.prior, dollar, self.extra_streak, self.confirmation])
+            for dollar in (self.extra_dollar_red, self.extra_dollar_blue)
+        )
+        return red, blue
 
 
 def evidence(dollar: Sequence[bool], second_draws: Sequence[str]) -> Evidence:
@@ -50,22 +73,62 @@ def confirmation(a0: np.ndarray, b0: np.ndarray, seen: Evidence) -> np.ndarray:
     return np.abs(betainc(a0, b0, a0 / (a0 + b0)) - betainc(a0, b0, share))
 
 
-def regressors(a0: np.ndarray, b0: np.ndarray, seen: Evidence) -> tuple[np.ndarray, np.ndarray]:
-    """The right-hand sides of equations 14 (for a - 1) and 15 (for b - 1); last axis `TERMS`."""
-    c = confirmation(a0, b0, seen)
+def regressors(
+    a0: np.ndarray, b0: np.ndarray, seen: Evidence, c: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The right-hand sides of equations 14 (for a - 1) and 15 (for b - 1); last axis `TERMS`.
+
+    Pass `c` if the confirmation is known already: it is the slow part.
+    """
+    measure = confirmation(a0, b0, seen) if c is None else c
 
     def side(count: np.ndarray, prior: np.ndarray, streak: np.ndarray) -> np.ndarray:
-        return np.stack([count, prior - 1, count * seen.dollar, count * streak, c], axis=-1)
+        return np.stack([count, prior - 1, count * seen.dollar, count * streak, measure], axis=-1)
 
     return side(seen.reds, a0, seen.red_streak), side(seen.blues, b0, seen.blue_streak)
 
 
-def identified(x: np.ndarray) -> np.ndarray:
-    """Which columns of x (..., rows, columns) are no linear combination of the others."""
-    size = np.linalg.norm(x, axis=-2, keepdims=True)
-    unit = np.divide(x, size, out=np.zeros_like(x), where=size > RANK_TOLERANCE)
-    projection = np.linalg.pinv(unit, rtol=RANK_TOLERANCE) @ unit
-    return np.diagonal(projection, axis1=-2, axis2=-1) > 1 - RANK_TOLERANCE
+def posterior_shape(
+    x: np.ndarray, coefficients: np.ndarray, lowest: float | np.ndarray = 1.0
+) -> np.ndarray:
+    """Equation 14 or 15 solved for the shape: x is (..., urns, terms), coefficients (..., terms).
+
+    Negative weights could take a shape below 1, which no slider can show, so it stops at `lowest`.
+    """
+    return np.maximum(1 + (x @ coefficients[..., None])[..., 0], lowest)
+
+
+def update(
+    a0: np.ndarray, b0: np.ndarray, seen: Evidence, weights: Weights, lowest: float = 1.0
+) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and standard deviation that a person with these weights holds after `seen`."""
+    (x_red, x_blue), (red, blue) = regressors(a0, b0, seen), weights.coefficients()
+    a, b = posterior_shape(x_red, red, lowest), posterior_shape(x_blue, blue, lowest)
+    mean, sd = beta.moments(a, b)
+    return mean, sd * weights.variance**0.5
+
+
+def unit_columns(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Scale the columns of x (..., rows, columns) to length 1, so that rank ignores units.
+
+    Returns the scaled matrix and the factors (..., columns). An empty column keeps the factor 1.
+    """
+    length = np.linalg.norm(x, axis=-2)
+    filled = length > RANK_TOLERANCE
+    factor = 1 / np.where(filled, length, 1)
+    return x * (factor * filled)[..., None, :], factor
+
+
+def identified(x: np.ndarray, contrasts: np.ndarray | None = None) -> np.ndarray:
+    """Which coefficients of a regression on x (..., rows, columns) the data pin down.
+
+    Given `contrasts` (sums, columns), the answer is for those weighted sums of coefficients. A sum
+    is identified if it lies in the row space of x.
+    """
+    unit, factor = unit_columns(x)
+    wanted = (np.eye(x.shape[-1]) if contrasts is None else contrasts) * factor[..., None, :]
+    missed = wanted - wanted @ (np.linalg.pinv(unit, rtol=RANK_TOLERANCE) @ unit)
+    return (missed**2).sum(axis=-1) < RANK_TOLERANCE * (wanted**2).sum(axis=-1)
 
 
 def unidentified(

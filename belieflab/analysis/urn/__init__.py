@@ -1,0 +1,17 @@
+"""Identify belief-updating biases in the urn task, by the paper's method and a calibrated one."""
+
+from belieflab.analysis.urn.biases import BIASES, FAMILIES, FAMILY_OF
+from belieflab.analysis.urn.calibrated import Calibrated, calibrate
+from belieflab.analysis.urn.results import Results, analyze
+from belieflab.analysis.urn.summary import chapter
+
+__all__ = [
+    "BIASES",
+    "FAMILIES",
+    "FAMILY_OF",
+    "Calibrated",
+    "Results",
+    "analyze",
+    "calibrate",
+    "chapter",
+]

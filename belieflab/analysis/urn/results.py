@@ -1,0 +1,55 @@
+"""Run both methods on the urn table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from belieflab.analysis.urn import calibrated, published
+from belieflab.analysis.urn.effects import effects
+from belieflab.analysis.urn.reports import POOLED, complete_urns, labelled, panel
+from belieflab.errors import InputError
+from belieflab.tables import URN_TASK
+from belieflab.theory import beta
+
+
+@dataclass(frozen=True)
+class Results:
+    """Each table is written as a CSV file of its name. docs/urn-analysis.md lists the columns."""
+
+    urn_biases: pd.DataFrame  # each person's labels by both methods
+    urn_weights: pd.DataFrame  # the calibrated estimates
+    urn_coefficients: pd.DataFrame  # equations 12 to 16, pooled and for each person
+    urn_fit_quality: pd.DataFrame  # their R squared, AIC and BIC
+    urn_published_labels: pd.DataFrame  # Table 1 in both models, with and without correction
+    urn_effects: pd.DataFrame  # equations 21 and 22
+    urn_reports: pd.DataFrame  # the rows used, with the Bayesian update of each first report
+    left_out: pd.DataFrame
+
+
+def analyze(tables: dict[str, pd.DataFrame]) -> Results:
+    """Identify each person's biases from `tables["urn_task"]`."""
+    if URN_TASK.name not in tables:
+        raise InputError(f"There is no {URN_TASK.name} table to analyse.")
+    urns, left_out = complete_urns(tables[URN_TASK.name])
+    own = labelled(urns, left_out)
+    people, everyone = panel(own), panel(urns)
+    fitted = published.equations(people)
+    fits = [(people.participants, fitted)]
+    if len(urns):
+        fits.insert(0, (np.array([POOLED]), published.equations(everyone, pooled=True)))
+    labels, found = published.labels(people.participants, fitted), calibrated.label(own)
+    main = labels.query("model == 'complete' and correction == 'none'").assign(method="published")
+    mean, sd = beta.moments(*everyone.bayes_shape())
+    return Results(
+        urn_biases=pd.concat([found.biases, main[found.biases.columns]], ignore_index=True),
+        urn_weights=found.weights,
+        urn_coefficients=pd.concat([published.coefficients(*f) for f in fits], ignore_index=True),
+        urn_fit_quality=pd.concat([published.quality(*f) for f in fits], ignore_index=True),
+        urn_published_labels=labels,
+        urn_effects=effects(people, fitted),
+        urn_reports=urns.assign(
+            benchmark_mean=100 * mean[everyone.present], benchmark_sd=100 * sd[everyone.present]
+        ),
+        left_out=left_out,
+    )
