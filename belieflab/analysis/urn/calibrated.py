@@ -43,6 +43,7 @@ URNS_PER_BATCH = 4500
 class Calibrated:
     biases: pd.DataFrame  # participant, method, bias, detected, testable
     weights: pd.DataFrame  # participant, term, estimate, std_error, bayesian, identified, lead
+    noise: pd.DataFrame  # participant, urns, mean_noise, sd_noise
 
 
 def calibrate(table: pd.DataFrame) -> Calibrated:
@@ -63,6 +64,7 @@ def label(urns: pd.DataFrame) -> Calibrated:
     return Calibrated(
         pd.concat([part.biases for part in parts], ignore_index=True),
         pd.concat([part.weights for part in parts], ignore_index=True),
+        pd.concat([part.noise for part in parts], ignore_index=True),
     )
 
 
@@ -108,7 +110,8 @@ def _label_batch(people: Panel, bar: tqdm) -> Calibrated:
         testable=testable.astype(int),
     )
     weights = _weights(people, change, error, known & measured)
-    return Calibrated(biases, weights.assign(lead=np.where(known, lead, np.nan).ravel()))
+    weights["lead"] = np.where(known, lead, np.nan).ravel()
+    return Calibrated(biases, weights, _noise(people, data, thetas[best, everyone]))
 
 
 def _choose_priors(data: model.Data) -> model.Data:
@@ -209,4 +212,18 @@ def _weights(
         estimate=np.where(known, estimate, np.nan),
         std_error=np.where(known, error, np.nan),
         identified=known.astype(int),
+    )
+
+
+def _noise(people: Panel, data: model.Data, theta: np.ndarray) -> pd.DataFrame:
+    """The noise in second reports. Those at a slider's end cannot measure it alone."""
+    inside = (data.present & (data.beyond == 0)).sum(axis=-1)
+    noise = np.where(inside > 1, np.exp(theta[:, model.LOG_NOISE]), np.nan)
+    return pd.DataFrame(
+        {
+            "participant": pd.Series(people.participants, dtype=str),
+            "urns": people.present.sum(axis=1),
+            "mean_noise": noise[:, 0],
+            "sd_noise": noise[:, 1],
+        }
     )

@@ -10,8 +10,9 @@ COLOURS = {  # a pattern too, for print in grey
     "red": ("Red balls only", RED, "/"),
     "blue": ("Blue balls only", BLUE, ""),
     "both": ("Both colours", GREEN, "x"),
-    "": ("Test has no colour", GREY, ""),
+    "": ("Not split by colour", GREY, ""),
 }
+HATCHING = {"fillmode": "overlay", "fgcolor": "white", "solidity": 0.15, "size": 7}
 ROW_HEIGHT = 26
 
 
@@ -40,7 +41,7 @@ def prevalence(shares: pd.DataFrame) -> go.Figure:
 def weights(estimates: pd.DataFrame) -> go.Figure:
     """A row of dots for each weight: one dot a person, a line at Bayes' value."""
     groups = list(estimates.groupby("weight", sort=False))
-    figure = make_subplots(rows=len(groups), vertical_spacing=0.055)
+    figure = make_subplots(rows=len(groups), vertical_spacing=0.07)
     jitter = np.random.default_rng(0)
     lines, in_legend = [], set()
     for row, (name, own) in enumerate(groups, 1):
@@ -73,7 +74,9 @@ def weights(estimates: pd.DataFrame) -> go.Figure:
         line = {"type": "line", "x0": bayes, "x1": bayes, "y0": -1, "y1": 1}
         lines.append(line | {"xref": f"x{row}", "yref": f"y{row}", "line": {"width": 1.5}})
         figure.update_yaxes(tickvals=[0], ticktext=[name], row=row, col=1)
-    figure.update_yaxes(range=[-1, 1], showgrid=False, zeroline=False, showline=False, ticks="")
+    figure.update_yaxes(
+        range=[-1, 1], showgrid=False, zeroline=False, showline=False, ticks="", ticklabelstandoff=8
+    )
     figure.update_xaxes(zeroline=False, showgrid=False)
     figure.update_xaxes(title="Estimate (the line is Bayes' rule)", row=len(groups), col=1)
     return figure.update_layout(shapes=lines, height=110 + 80 * len(groups), legend_y=1.02)
@@ -100,7 +103,7 @@ def counts(table: pd.DataFrame) -> go.Figure:
                 name=name,
                 legendgroup=name,
                 showlegend=row == 1,
-                marker={"color": fill, "pattern": {"shape": pattern, "solidity": 0.15, "size": 6}},
+                marker={"color": fill, "pattern": HATCHING | {"shape": pattern}},
                 row=row,
                 col=1,
             )
@@ -137,5 +140,5 @@ def _span(values: pd.Series, bayes: float) -> tuple[float, float]:
     """An axis that shows Bayes' value and most people, whatever a few extreme estimates are."""
     low, high = np.quantile(values, [0.05, 0.95], method="nearest")
     low, high = min(low, bayes), max(high, bayes)
-    room = max(high - low, 0.5)
+    room = max(2 * (high - low), 5)
     return low - room, high + room

@@ -35,7 +35,7 @@ BALL_TERMS = [index for index, term in enumerate(updating.TERMS) if term.startsw
 
 LEAST_NOISE = 0.02  # without a floor, rounding alone would be evidence against an exact Bayesian
 MEAN_STEP, SD_STEP = 0.01, 0.001
-NEAR_CAP = 0.95  # counts as the cap: a coarser slider stops short of it
+CAP_SLACK = 0.006  # other software may round a report on the cap to whole points
 
 
 @dataclass(frozen=True)
@@ -65,10 +65,10 @@ def prepare(panel: Panel) -> Data:
 
     # An end that a person's reports go past was no end in their software.
     cap, lowest_sd = beta.sd_cap(means), updating.LOWEST_SD / 100
-    capped = all_of(sds <= cap + SD_STEP)
+    capped = all_of(sds <= cap + CAP_SLACK)
     bounded = all_of((means > low_mean - 1e-9) & (means < high_mean + 1e-9))
     floored = all_of(sds > lowest_sd - 1e-9)
-    near_cap = np.minimum(NEAR_CAP * cap, cap - SD_STEP)
+    near_cap = np.clip(cap - CAP_SLACK, 0.75 * cap, 0.95 * cap)  # this close counts as on it
     seen_means = means.clip(
         np.where(bounded, low_mean + MEAN_STEP / 2, 0),
         np.where(bounded, high_mean - MEAN_STEP / 2, 1),

@@ -10,10 +10,10 @@ from belieflab.analysis.urn.reports import POOLED
 from belieflab.analysis.urn.results import Results
 
 EQUATIONS = {
-    12: "(12) baseline, a",
-    13: "(13) baseline, b",
-    14: "(14) complete, a",
-    15: "(15) complete, b",
+    12: "(12) red",
+    13: "(13) blue",
+    14: "(14) red",
+    15: "(15) blue",
     16: "(16) variance",
 }
 TERM_TITLES = {
@@ -41,17 +41,17 @@ def findings(results: Results) -> list[Finding]:
 
 def _pooled(results: Results) -> Finding:
     pooled = results.urn_coefficients.query("participant == @POOLED")
-    table = (
-        pooled.assign(cell=[_cell(row) for _, row in pooled.iterrows()])
-        .pivot(index="term", columns="equation", values="cell")
-        .loc[list(TERM_TITLES)]
-        .fillna("")
-        .rename(index=TERM_TITLES, columns=EQUATIONS)
-    )
+    cells = {(row["term"], row["equation"]): _cells(row) for _, row in pooled.iterrows()}
+    rows = [
+        [name, *(cells.get((term, equation), ("", ""))[line] for equation in EQUATIONS)]
+        for term, title in TERM_TITLES.items()
+        for line, name in enumerate((title, ""))
+    ]
     fit = results.urn_fit_quality.query("participant == @POOLED")
-    table.loc["Observations"] = fit["observations"].map("{:,}".format).tolist()
+    rows.append(["Observations", *fit["observations"].map("{:,}".format)])
     for name, column in [("R²", "r2"), ("Adjusted R²", "adjusted_r2")]:
-        table.loc[name] = fit[column].map("{:.3f}".format).replace("nan", "").tolist()
+        rows.append([name, *fit[column].map("{:.3f}".format).replace("nan", "")])
+    table = pd.DataFrame(rows, columns=["term", *EQUATIONS.values()])
 
     complete = pooled.query("equation >= 14 and term != 'constant'").dropna(subset="p_value")
     differing = complete[complete["p_value"] < LEVELS["none"]]
@@ -63,24 +63,24 @@ def _pooled(results: Results) -> Finding:
             "tested slopes differ from Bayes' rule at the 5% level."
         )
     note = (
-        "The paper's Table 2. Equations for a count red balls, those for b blue. Standard errors, "
+        "The paper's Table 2. Equations 12 and 13 are the baseline model for the shapes a (red) "
+        "and b (blue), and 14 to 16 the complete model. Standard errors, "
         "clustered by participant, are in brackets. Stars test against the Bayesian value, which "
         "is 1 for balls, first report and Bayesian variance and otherwise 0: * p < 0.1, "
         "** p < 0.05, *** p < 0.01. R² is uncentred in equations 12 to 15. Noise in first reports "
         "can by itself pull their weight below 1."
     )
-    return Finding(
-        "Published method: pooled regressions", sentence, None, table.reset_index(), note
-    )
+    return Finding("Published method: pooled regressions", sentence, None, table, note)
 
 
-def _cell(row: pd.Series) -> str:
+def _cells(row: pd.Series) -> tuple[str, str]:
+    """The estimate with its stars, and the standard error that goes below it."""
     if not row["identified"]:
-        return "not identified"
+        return "not identified", ""
     stars = "*" * sum(row["p_value"] < level for level in (0.1, 0.05, 0.01))
     digits = 5 if row["term"] == "constant" else 3
-    error = f" ({row['std_error']:.{digits}f})" if pd.notna(row["std_error"]) else ""
-    return f"{row['estimate']:z.{digits}f}{stars}{error}"
+    error = f"({row['std_error']:.{digits}f})" if pd.notna(row["std_error"]) else ""
+    return f"{row['estimate']:z.{digits}f}{stars}", error
 
 
 def _quality(results: Results) -> Finding:
@@ -158,7 +158,7 @@ def _effects(results: Results, moment: str, unit: str, number: int) -> Finding:
     )
     table = table.rename(TITLES).reset_index()
     note = (
-        f"The paper's Figure {number}. The effect is the distance between the Bayesian {moment} and "
+        f"The paper's Figure {number}. The effect is the distance between Bayes' {moment} and "
         "the one that this bias alone would give, on the urns where it can act. It rests on the "
         "published labels, false ones included."
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from belieflab.analysis.validation import check_values, is_empty, refuse
 from belieflab.errors import InputError
 from belieflab.tables import URN_TASK
 from belieflab.theory import beta, updating
@@ -95,56 +96,27 @@ def _reason(count: int) -> str:
 
 
 def _checked(given: pd.DataFrame) -> pd.DataFrame:
+    """A frame from a file has passed some of these checks; one built in Python, none."""
     if missing := [name for name in NEEDED if name not in given]:
         raise InputError(f"The urn table lacks these columns: {', '.join(missing)}.")
-    given = given.reset_index(drop=True)
-    table = given[NEEDED].copy()
-
-    def refuse(bad: pd.Series, column: str, rule: str) -> None:
-        if bad.any():
-            row = given.loc[bad.idxmax()]
-            place = (
-                f"{row['source']}, row {row['row']}"
-                if {"source", "row"} <= set(given)
-                else f"The urn table, participant {row['participant']}, task {row['task']}"
-            )
-            value = "empty" if pd.isna(row[column]) or row[column] == "" else row[column]
-            raise InputError(f"{place}: {column} is {value}, but {rule}.")
-
+    table = given.filter([*NEEDED, "source", "row"]).reset_index(drop=True)
+    if not {"source", "row"} <= set(table):
+        table = table.assign(source="The urn table", row=table.index + 1)
     for column in ("participant", "first_draws", "second_draws"):
-        table[column] = table[column].astype("string").fillna("").astype(str).str.strip()
+        table[column] = table[column].astype("string").fillna("").astype(str)
     for column in ("task", "dollar_urn", *ANSWERS):
-        table[column] = pd.to_numeric(table[column], errors="coerce").astype(float)
-        filled = given[column].notna() & given[column].astype(object).ne("")
-        refuse(table[column].isna() & filled, column, "it must be a number")
+        numbers = pd.to_numeric(table[column], errors="coerce").astype(float)
+        refuse(table, numbers.isna() & ~is_empty(table[column]), column, "a number")
+        table[column] = numbers
+    check_values(URN_TASK, table)
 
-    refuse(table["participant"] == "", "participant", "every row needs one")
-    refuse(table["participant"] == POOLED, "participant", "the pooled fit has that name: rename it")
-    refuse(table["task"] % 1 != 0, "task", "it must be a whole number")
-    refuse(table.duplicated(["participant", "task"]), "task", "this person has that task already")
-    refuse(~table["dollar_urn"].isin([0, 1]), "dollar_urn", "it must be 0 or 1")
-    for column in ("first_draws", "second_draws"):
-        table[column] = table[column].str.upper()
-        refuse(~table[column].str.fullmatch("[RB]*"), column, "it must be R and B only, as RRB")
-    answered = table["posterior_mean"].notna()
-    refuse(answered & (table["second_draws"] == ""), "second_draws", "a second report needs draws")
-    refuse(answered & table["prior_mean"].isna(), "prior_mean", "the row has a second report")
-    for stage in ("prior", "posterior"):
-        mean, sd = table[f"{stage}_mean"], table[f"{stage}_sd"]
-        refuse(mean.isna() & sd.notna(), f"{stage}_mean", f"{stage}_sd is filled in")
-        refuse(sd.isna() & mean.notna(), f"{stage}_sd", f"{stage}_mean is filled in")
-        refuse((mean <= 0) | (mean >= 100), f"{stage}_mean", "it must be above 0 and below 100")
-        refuse(sd <= 0, f"{stage}_sd", "it must be above 0")
-        refuse(
-            sd**2 >= mean * (100 - mean),
-            f"{stage}_sd",
-            "no beta distribution with this row's mean is so wide",
-        )
-        for column in (f"{stage}_mean", f"{stage}_sd"):
-            in_fractions = table[column].max() < (1 if column.endswith("mean") else 0.5)
-            refuse(
-                table[column].notna() & in_fractions,
-                column,
-                "it must be in percentage points, and the whole column looks like fractions",
-            )
+    who, answered = table["participant"], table["posterior_mean"].notna()
+    refuse(table, who == POOLED, "participant", "another name: the pooled fit has that one")
+    refuse(table, table["task"] % 1 != 0, "task", "a whole number")
+    refuse(table, table.duplicated(["participant", "task"]), "task", "new for this participant")
+    refuse(table, ~table["dollar_urn"].isin([0, 1]), "dollar_urn", "0 or 1")
+    refuse(table, answered & (table["second_draws"] == ""), "second_draws", "filled in")
+    for column in ("prior_sd", "posterior_sd"):
+        in_fractions = table[column].notna() & (table[column].max() < updating.LOWEST_SD)
+        refuse(table, in_fractions, column, "in points: the whole column looks like fractions")
     return table.astype({"task": int, "dollar_urn": int})

@@ -19,6 +19,7 @@ class Results:
 
     urn_biases: pd.DataFrame  # each person's labels by both methods
     urn_weights: pd.DataFrame  # the calibrated estimates
+    urn_noise: pd.DataFrame  # how much of each person's reports the model leaves unexplained
     urn_coefficients: pd.DataFrame  # equations 12 to 16, pooled and for each person
     urn_fit_quality: pd.DataFrame  # their R squared, AIC and BIC
     urn_published_labels: pd.DataFrame  # Table 1 in both models, with and without correction
@@ -44,6 +45,7 @@ def analyze(tables: dict[str, pd.DataFrame]) -> Results:
     return Results(
         urn_biases=pd.concat([found.biases, main[found.biases.columns]], ignore_index=True),
         urn_weights=found.weights,
+        urn_noise=found.noise,
         urn_coefficients=pd.concat([published.coefficients(*f) for f in fits], ignore_index=True),
         urn_fit_quality=pd.concat([published.quality(*f) for f in fits], ignore_index=True),
         urn_published_labels=labels,

@@ -17,6 +17,7 @@ SOURCE = (
     "calibrated method fits the same model to the logit of each mean and the log of each standard "
     "deviation, and mislabels far fewer people."
 )
+MOST_NOISE_TESTED = 0.4  # in benchmarks/urn_calibration.py
 WEIGHT_TITLES = {
     "signal": "Weight on a ball",
     "prior": "Weight on the first report",
@@ -44,7 +45,8 @@ def _prevalence(results: Results) -> Finding:
     any_label = labels.groupby("participant")["detected"].max()
     table = labels.groupby("bias")[["detected", "testable"]].sum().loc[list(BIASES)]
     untested = table.index[table["testable"] == 0]
-    found = table["detected"][table["detected"] > 0].nlargest(3)
+    ranked = table["detected"][table["detected"] > 0].sort_values(ascending=False, kind="stable")
+    found = ranked[ranked.rank(method="max", ascending=False) <= 4]  # never half of a tie
     sentence = f"{any_label.sum()} of {len(any_label)} participants show at least one bias."
     if len(found):
         sentence += f" Most common: {in_words(found.map('{}'.format))}."
@@ -67,6 +69,12 @@ def _prevalence(results: Results) -> Finding:
         "Chance alone labels about 2 in 100 Bayesians. No label means that no bias could be told "
         "from the person's noise, not that there is none."
     )
+    noisy = (results.urn_noise[["mean_noise", "sd_noise"]] > MOST_NOISE_TESTED).any(axis=1).sum()
+    if noisy:
+        note += (
+            f" The reports of {noisy} of the {len(any_label)} are noisier than any on which the "
+            "method was tested, so read their labels with care: see urn_noise.csv."
+        )
     if len(untested):
         names = ", ".join(TITLES[bias].lower() for bias in untested)
         note += f" These urns cannot test for: {names}."
