@@ -1,0 +1,39 @@
+"""Simulated participants for the law-of-small-numbers task."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from belieflab.errors import InputError
+from belieflab.theory import rabin
+
+
+@dataclass(frozen=True)
+class Person:
+    """Rabin's believer with an urn of this size, and normal noise on each report, in points."""
+
+    urn_size: float = rabin.BAYESIAN
+    noise: float = 8.0
+
+    def __post_init__(self) -> None:
+        if not self.urn_size >= rabin.SMALLEST_SIZE:
+            raise InputError(f"The urn size must be {rabin.SMALLEST_SIZE} or more, or inf.")
+        if not 0 <= self.noise < np.inf:
+            raise InputError("The noise must be a number of points, 0 or more.")
+
+
+PEOPLE = {"bayesian": Person(), "believer": Person(urn_size=4)}
+
+
+def report(
+    person: Person,
+    question: str,
+    rates: Sequence[float],
+    weights: Sequence[float],
+    draws: str,
+    rng: np.random.Generator,
+) -> int:
+    """The person's answer to `next_red` or `top_rate`: a whole number from 0 to 100."""
+    belief = 100 * float(rabin.answer(question, rates, weights, draws, person.urn_size))
+    return min(max(round(rng.normal(belief, person.noise)), 0), 100)
