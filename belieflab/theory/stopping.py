@@ -22,6 +22,8 @@ LARGEST_SHIFT = 100.0
 LARGEST_BETA = 100.0
 SMALLEST_CUTOFF = 2
 
+Evaluator = Callable[[np.ndarray, np.ndarray, bool], np.ndarray]  # of shifts, costs, rough
+
 _BATCH = 8  # decisions worked on at once, which bounds the memory
 
 
@@ -84,11 +86,16 @@ def observer_stops(task: Task) -> list[int]:
 
 
 def choice_chances(
-    task: Task, model: str, parameter: float, beta: float, counts: Sequence[int]
+    task: Task,
+    model: str,
+    parameter: float,
+    beta: float,
+    counts: Sequence[int],
+    rough: bool = False,
 ) -> list[np.ndarray]:
     """P(take) at the first `counts` positions of each sequence; 1 at a sequence's last."""
     free = free_choices(task, counts)
-    chances = _by_sequence(expit(beta * advantages(task, model, parameter, free)), free)
+    chances = _by_sequence(expit(beta * advantages(task, model, parameter, free, rough)), free)
     return [np.append(c, [1.0] * (n - len(c))) for c, n in zip(chances, counts, strict=True)]
 
 
@@ -102,7 +109,9 @@ def free_choices(task: Task, counts: Sequence[int]) -> list[int]:
     return [min(n, len(values) - 1) for values, n in zip(task.sequences, counts, strict=True)]
 
 
-def advantages(task: Task, model: str, parameter: float, counts: Sequence[int]) -> np.ndarray:
+def advantages(
+    task: Task, model: str, parameter: float, counts: Sequence[int], rough: bool = False
+) -> np.ndarray:
     """Take less go on, at the first `counts` positions of one sequence after another."""
     if model not in MODELS:
         raise ValueError(f"unknown model {model!r}")
@@ -111,12 +120,10 @@ def advantages(task: Task, model: str, parameter: float, counts: Sequence[int]) 
         return np.concatenate([2.0 * t[:n] - 1 for t, n in zip(takes, counts, strict=True)])
     shift, cost = (parameter, 0) if model == "biased_prior" else (0, parameter)
     evaluate = bayesian_advantages(task, counts)
-    return evaluate(np.full((1, 1), shift), np.full((1, 1), cost), False).ravel()
+    return evaluate(np.full((1, 1), shift), np.full((1, 1), cost), rough).ravel()
 
 
-def bayesian_advantages(
-    task: Task, counts: Sequence[int], fitted: bool = True
-) -> Callable[[np.ndarray, np.ndarray, bool], np.ndarray]:
+def bayesian_advantages(task: Task, counts: Sequence[int], fitted: bool = True) -> Evaluator:
     """`stopping_recursion.advantage` over the first `counts` positions of each sequence in turn.
 
     `fitted` puts rewards on the scale from 0 to 1, and keeps the prior variance at least 1.

@@ -29,6 +29,13 @@ class Fit:
 
 
 @dataclass(frozen=True)
+class Assessment:
+    fits: dict[str, Fit]  # by model
+    samples: dict[str, float]  # each fit's expected samples, over the finished sequences
+    observer: list[int]  # the ideal observer's stops
+
+
+@dataclass(frozen=True)
 class _Plan:
     """How to search: each round looks closer at the best few places of the round before."""
 
@@ -42,6 +49,24 @@ class _Plan:
 _COST_PLAN = _Plan(8, 16, ((2, 1.0),), 1)
 _SMOOTH_SHIFT_PLAN = _Plan(8, 16, ((2, 2.0), (1, 2.0)), 1)
 _JAGGED_SHIFT_PLAN = _Plan(8, 48, ((5, 3.0), (2, 1.5)), 2)
+
+
+def assess(
+    task: Task, choices: Sequence[np.ndarray], models: Sequence[str], predict: bool
+) -> Assessment:
+    """Fit each model. `predict` adds what needs whole sequences: samples and the observer."""
+    fits = {model: fit(task, choices, model) for model in models}
+    if not predict:
+        return Assessment(fits, {}, [])
+    pairs = zip(task.sequences, choices, strict=True)
+    counts = [len(values) if made.any() else 0 for values, made in pairs]
+    samples = {}
+    for model, best in fits.items():
+        chances = stopping.choice_chances(
+            task, model, best.parameter, best.beta, counts, rough=True
+        )
+        samples[model] = float(np.mean([stopping.expected_samples(c) for c in chances if len(c)]))
+    return Assessment(fits, samples, stopping.observer_stops(task))
 
 
 def fit(task: Task, choices: Sequence[np.ndarray], model: str) -> Fit:
@@ -90,11 +115,30 @@ def _search(task: Task, counts: list[int], signs: np.ndarray, model: str) -> np.
         return _best_betas(gaps.reshape(len(signs), -1).T * signs)[1]
 
     if model == "cost_to_sample":
-        return _zoom(score, LARGEST_COST, 0.03, _COST_PLAN)
+        (cost,) = _zoom(score, LARGEST_COST, 0.03, _COST_PLAN)
+        reach = 0.001 + 0.02 * abs(cost)  # beyond the error of the rough values
+        for closer in (reach, reach / 15):
+            cost = _polish_cost(evaluate, signs, cost, closer)
+        return np.array([cost])
     # Ranks change in steps as the grid slides past the values seen.
     jagged = task.published or task.rewards is not None
     plan = _JAGGED_SHIFT_PLAN if jagged else _SMOOTH_SHIFT_PLAN
     return _zoom(score, LARGEST_SHIFT, 1.5 * stopping.prior_sd(task), plan)
+
+
+def _polish_cost(
+    evaluate: stopping.Evaluator, signs: np.ndarray, cost: float, reach: float
+) -> float:
+    """The best cost close by, from one row of exact action values: they are piecewise linear."""
+    costs = np.linspace(max(cost - reach, -LARGEST_COST), min(cost + reach, LARGEST_COST), 16)
+    support = evaluate(np.zeros((1, 1)), costs[None], False)[:, 0] * signs[:, None]
+    trials = costs
+    for _ in range(3):
+        between = np.column_stack([np.interp(trials, costs, row) for row in support])
+        best = np.argmin(_best_betas(between)[1])
+        cost = trials[best]
+        trials = np.linspace(trials[max(best - 1, 0)], trials[min(best + 1, len(trials) - 1)], 33)
+    return float(cost)
 
 
 def _zoom(

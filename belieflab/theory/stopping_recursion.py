@@ -12,6 +12,7 @@ from math import comb
 
 import numpy as np
 from numpy.polynomial import chebyshev
+from numpy.typing import DTypeLike
 
 STEP = 0.16
 GRID = -8 + STEP * np.arange(1, 101)
@@ -43,18 +44,12 @@ def advantage(
     These must then be evenly spaced. What is jagged, the worth of stopping, is not interpolated.
     """
     real = np.float32 if rough else np.float64
-    position = decisions.seen.shape[1]
     seen = _standardise(decisions, shifts)
-    mean, variance = _posterior(seen)
-    chances = _predictive(mean, variance, PRIOR_KAPPA + position, PRIOR_NU + position, real)
+    kappa, nu = PRIOR_KAPPA + seen.shape[-1], PRIOR_NU + seen.shape[-1]
+    chances, totals = _density(_quadratic(*_posterior(seen), kappa, nu, real), nu)
+    chances /= totals
     take, stop = _stopping_values(decisions, shifts, seen, chances)
-
-    costs = costs.astype(real)
-    look_ahead = _LookAhead.at(decisions, shifts, rough)
-    utility = stop
-    for later in range(decisions.length - 1, position, -1):
-        go_on = look_ahead.expect(utility, later)
-        utility = np.maximum(stop, go_on + costs[..., None] if costs.any() else go_on)
+    utility = _first_utility(decisions, shifts, costs.astype(real), stop, rough)
     return take - costs - np.vecdot(chances, utility)
 
 
@@ -72,56 +67,57 @@ def expected_reward(
     padded = np.zeros((rows, int(better.max()) + ranks), unbeaten.dtype)
     padded[:, :ranks] = rewards
     index = better + padded.shape[1] * np.arange(rows).reshape(-1, *[1] * (better.ndim - 1))
+    index, unbeaten = np.broadcast_arrays(index, unbeaten)
     beaten = 1 - unbeaten
-    total = padded.ravel().take(index) * np.ones_like(unbeaten)
-    beaten_power = np.ones_like(unbeaten)
+    total = padded.ravel().take(index)
+    beaten_power = beaten.copy()
     for i in range(1, terms):  # Horner's rule
+        term = (float(comb(draws, i)) * padded.ravel()[i:]).take(index)
+        term *= beaten_power
         total *= unbeaten
+        total += term
         beaten_power *= beaten
-        total += (float(comb(draws, i)) * padded.ravel()[i:]).take(index) * beaten_power
     if terms <= draws:
         total *= _power(unbeaten.copy(), draws + 1 - terms)
     return total
 
 
-@dataclass(frozen=True)
-class _LookAhead:
-    """The agent's beliefs after one more, imagined, value: one belief for each of `points`."""
-
-    kappa: int
-    mean: np.ndarray  # (decision, window, anchor shift, 1)
-    variance: np.ndarray
-    points: np.ndarray
-    to_grid: np.ndarray | None  # (point, grid point): interpolation weights
-    to_shifts: np.ndarray | None  # (candidate, anchor shift): likewise
-
-    @classmethod
-    def at(cls, decisions: Decisions, shifts: np.ndarray, rough: bool) -> "_LookAhead":
-        points, to_grid = _rough_points() if rough else (GRID, None)
-        to_shifts = None
-        if shifts.shape[1] > 1:
-            if not rough:
-                raise ValueError("exact values need a window for each shift")
-            anchors, to_shifts = _rough_anchors(shifts.shape[1])
-            shifts = shifts[:, :1] + anchors * (shifts[:, -1:] - shifts[:, :1])
-        mean, variance = _posterior(_standardise(decisions, shifts))
-        kappa = PRIOR_KAPPA + decisions.seen.shape[1]
-        return cls(kappa, mean[..., None], variance[..., None], points, to_grid, to_shifts)
-
-    def expect(self, utility: np.ndarray, position: int) -> np.ndarray:
-        """The expected `utility` of the next option, for each grid value met at `position`."""
-        kappa, surprise = self.kappa, self.points - self.mean
-        mean = self.mean + surprise / (kappa + 1)
-        variance = ((position - 1) * self.variance + kappa / (kappa + 1) * surprise**2) / position
-        flat = (*mean.shape[:2], -1)
-        moves = _predictive(
-            mean.reshape(flat), variance.reshape(flat), kappa + 1, position, utility.dtype.type
+def _first_utility(
+    decisions: Decisions, shifts: np.ndarray, costs: np.ndarray, stop: np.ndarray, rough: bool
+) -> np.ndarray:
+    """The worth of meeting each grid value next, worked back from the end of the sequence."""
+    points, to_grid = _rough_points() if rough else (GRID, None)
+    blend: np.ndarray | int = 1
+    if shifts.shape[1] > 1:
+        if not rough:
+            raise ValueError("exact values need a window for each shift")
+        anchors, weights = _rough_anchors(shifts.shape[1])
+        shifts = shifts[:, :1] + anchors * (shifts[:, -1:] - shifts[:, :1])
+        blend, to_grid = (
+            weights.repeat(len(points), axis=1),
+            np.tile(_rough_points()[1], (len(anchors), 1)),
         )
-        expected = utility @ moves.mT
-        if self.to_shifts is not None:
-            by_anchor = expected.reshape(*expected.shape[:3], -1, len(self.points))
-            expected = np.einsum("dwcap,ca->dwcp", by_anchor, self.to_shifts)
-        return expected if self.to_grid is None else expected @ self.to_grid
+
+    # The agent's beliefs after one more, imagined, value: one for each later position and point.
+    position = decisions.seen.shape[1]
+    later = np.arange(decisions.length - 1, position, -1)
+    kappa, nu = PRIOR_KAPPA + position, later.reshape(-1, 1, 1, 1, 1)
+    mean, variance = (each[..., None] for each in _posterior(_standardise(decisions, shifts)))
+    surprise = points - mean
+    variance = ((nu - 1) * variance + kappa / (kappa + 1) * surprise**2) / nu
+    quadratics = _quadratic(mean + surprise / (kappa + 1), variance, kappa + 1, nu, stop.dtype)
+
+    utility = stop
+    for quadratic, degrees in zip(quadratics, later.tolist(), strict=True):
+        moves, totals = _density(quadratic.reshape(*mean.shape[:2], -1, 3), degrees)
+        go_on = utility @ moves.mT
+        go_on *= blend / totals.mT
+        if to_grid is not None:
+            go_on = go_on @ to_grid
+        if costs.any():
+            go_on = go_on + costs[..., None]
+        utility = np.maximum(stop, go_on, out=go_on)
+    return utility
 
 
 def _standardise(decisions: Decisions, shifts: np.ndarray) -> np.ndarray:
@@ -137,16 +133,18 @@ def _posterior(seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return count * average / kappa, (PRIOR_NU + spread) / (PRIOR_NU + count)
 
 
-def _predictive(
-    mean: np.ndarray, variance: np.ndarray, kappa: int, nu: int, real: type
+def _quadratic(
+    mean: np.ndarray, variance: np.ndarray, kappa: int, nu: int | np.ndarray, real: DTypeLike
 ) -> np.ndarray:
-    """Student's t with squared scale variance (1 + kappa)/kappa, summing to 1 over the grid."""
-    # 1 + (x - mean)^2 / (nu scale^2) is a quadratic in x, so one matrix product gives it all.
-    quadratic: np.ndarray = np.empty((*mean.shape, 3), real)
-    quadratic[..., 2] = weight = kappa / (nu * (1 + kappa)) / variance
-    quadratic[..., 1] = -2 * weight * mean
-    quadratic[..., 0] = 1 + weight * mean**2
-    monomials = _monomials(real)
+    """Coefficients in x of 1 + (x - mean)^2 / (nu variance (1 + kappa)/kappa)."""
+    weight = kappa / (nu * (1 + kappa)) / variance
+    slope = weight * mean
+    return np.stack([1 + slope * mean, -2 * slope, weight], axis=-1, dtype=real)
+
+
+def _density(quadratic: np.ndarray, nu: int) -> tuple[np.ndarray, np.ndarray]:
+    """Student's t on the grid, up to a factor, and its sum over the grid."""
+    monomials = _monomials(quadratic.dtype)
     base = quadratic @ monomials
     np.divide(1, base, out=base)
     if nu % 2:
@@ -154,8 +152,7 @@ def _predictive(
     else:
         density = np.sqrt(base)
         density *= _power(base, nu // 2)
-    density *= 1 / (density @ monomials[0])[..., None]
-    return density
+    return density, (density @ monomials[0])[..., None]
 
 
 def _stopping_values(
@@ -170,9 +167,8 @@ def _stopping_values(
     remaining = decisions.length - seen.shape[-1]
     below = chances.cumsum(axis=-1)
     better = np.zeros(below.shape, np.int8)
-    grid = GRID.astype(real)
-    for value in np.moveaxis(seen.astype(real), -1, 0):
-        better += value[..., None] > grid
+    for points_beaten in np.moveaxis(GRID.searchsorted(seen).astype(np.int8), -1, 0):
+        better += points_beaten[..., None] > np.arange(len(GRID), dtype=np.int8)
 
     place = ((seen[..., -1:] - GRID[0]) / STEP).clip(0, len(GRID) - 1)
     if decisions.take_on_grid:
@@ -199,7 +195,7 @@ def _power(base: np.ndarray, exponent: int) -> np.ndarray:
 
 
 @cache
-def _monomials(real: type) -> np.ndarray:
+def _monomials(real: np.dtype) -> np.ndarray:
     return np.stack([GRID**0, GRID, GRID**2]).astype(real)
 
 

@@ -142,6 +142,8 @@ def _models(results: Results) -> list[Finding]:
     )
     fits = with_actual_samples(results.stopping_fits, results.stopping_means)
     fits = fits.dropna(subset="fitted_samples")
+    if fits.empty:
+        return [best, differences]
     misses = (fits["fitted_samples"] - fits["samples"]).abs().groupby(fits["model"]).mean()
     errors = ", ".join(f"{miss:.2f} ({NAMES[m]})" for m, miss in misses.sort_values().items())
     sampling = Finding(

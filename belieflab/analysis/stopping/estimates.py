@@ -1,10 +1,11 @@
 """One person's model fits and ideal observers, on prices and on their own ratings."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
+from joblib import Parallel, cpu_count, delayed
 from tqdm import tqdm
 
 from belieflab.analysis.stopping.people import PRICE_DECIMALS, Person
@@ -15,7 +16,8 @@ from belieflab.theory.stopping import Task
 from belieflab.theory.stopping_fit import Fit
 
 FEWEST_CHOICES = stopping_fit.FREE_PARAMETERS + 1
-MOST_THREADS = 4  # more would only queue for Python's interpreter lock
+MOST_WORKERS = 6  # each holds its own copy of NumPy and SciPy, and all must fit in 1 GB
+JOBS_PER_WORKER = 10  # fewer are done sooner than a worker starts
 
 
 @dataclass(frozen=True)
@@ -31,9 +33,25 @@ def estimate_all(people: list[Person], conventions: str, predict: bool) -> list[
         raise InputError(f"conventions is “{conventions}”, but must be corrected or published.")
     if conventions == "published" and any(person.price_list.max() <= 1 for person in people):
         raise InputError("The published conventions need prices above 1. Use the corrected ones.")
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
-        work = pool.map(lambda person: _estimate(person, conventions, predict), people)
-        return list(tqdm(work, "Fitting stopping models", len(people), False, disable=None))
+    estimates = [Estimates() for _ in people]
+    work = [
+        (estimate, values, job)
+        for person, estimate in zip(people, estimates, strict=True)
+        for values, job in _jobs(person, conventions, predict, estimate.reasons)
+    ]
+    # Threads would queue for Python's lock. joblib's processes need no `__main__` guard on Windows,
+    # and start quickly because a job imports only the theory.
+    workers = max(1, min(cpu_count(), MOST_WORKERS, len(work) // JOBS_PER_WORKER))
+    done = Parallel(workers, return_as="generator")(job for _, _, job in work)
+    progress = tqdm(done, "Fitting stopping models", len(work), leave=False, disable=None)
+    for (estimate, values, _), found in zip(work, progress, strict=True):
+        if found.observer:
+            estimate.observer[values] = found.observer
+        for model, fit in found.fits.items():
+            row = {"values": values, "model": model, **vars(fit), "bic": fit.bic}
+            row |= {"fitted_samples": found.samples.get(model, np.nan)}
+            estimate.fits.append(row | {"note": _caution(model, fit)})
+    return estimates
 
 
 def tasks(person: Person, conventions: str) -> dict[str, Task]:
@@ -54,31 +72,25 @@ def tasks(person: Person, conventions: str) -> dict[str, Task]:
     return found
 
 
-def _estimate(person: Person, conventions: str, predict: bool) -> Estimates:
-    result = Estimates()
-    choices = [search.choices for search in person.searches]
+def _jobs(
+    person: Person, conventions: str, predict: bool, reasons: list[str]
+) -> Iterator[tuple[str, Any]]:
+    """The work that can be done on each kind of values. Adds to `reasons` for what cannot."""
     if not any(search.finished for search in person.searches):
-        result.reasons.append("Finished no sequence.")
-        return result
+        reasons.append("Finished no sequence.")
+        return
+    choices = [search.choices for search in person.searches]
     for values, task in tasks(person, conventions).items():
-        if reason := _why_unusable(task, choices):
-            result.reasons.append(f"No {values} models or observer: {reason}.")
+        if unusable := _why_unusable(task, choices):
+            reasons.append(f"No {values} models or observer: {unusable}.")
             continue
-        for model in stopping.MODELS:
-            if reason := _why_no_fit(task, choices, model):
-                result.reasons.append(reason)
-                continue
-            fit = stopping_fit.fit(task, choices, model)
-            row = {"values": values, "model": model, **vars(fit), "bic": fit.bic}
-            row["note"] = _caution(model, fit)
-            if predict:
-                row["fitted_samples"] = _fitted_samples(person, task, model, fit)
-            result.fits.append(row)
-        if predict and (reason := _why_no_observer(task)):
-            result.reasons.append(f"No {values} observer or fitted samples: {reason}.")
-        elif predict:
-            result.observer[values] = stopping.observer_stops(task)
-    return result
+        no_fit = {model: _why_no_fit(task, choices, model) for model in stopping.MODELS}
+        reasons.extend(filter(None, no_fit.values()))
+        if no_observer := _why_no_observer(task):
+            reasons.append(f"No {values} observer or fitted samples: {no_observer}.")
+        models = [model for model, reason in no_fit.items() if not reason]
+        job = delayed(stopping_fit.assess)(task, choices, models, predict and not no_observer)
+        yield values, job
 
 
 def _why_unusable(task: Task, choices: list[np.ndarray]) -> str:
@@ -100,26 +112,13 @@ def _why_no_fit(task: Task, choices: list[np.ndarray], model: str) -> str:
 
 
 def _why_no_observer(task: Task) -> str:
-    if not _all_rated(task):
+    if np.isnan(np.concatenate(task.sequences)).any():
         return "an unseen price has no rating"
     if task.published and min(values.min() for values in task.sequences) < 0:
         return "a price above the whole list has a negative value, which has no logarithm"
     if task.published and np.isin(task.pool, (0, 1)).all():
         return "ratings of only 0 and 1 do not differ on the published logarithmic scale"
     return ""
-
-
-def _all_rated(task: Task) -> bool:
-    return not np.isnan(np.concatenate(task.sequences)).any()
-
-
-def _fitted_samples(person: Person, task: Task, model: str, fit: Fit) -> float:
-    """The model's expected samples, averaged over the sequences that the person finished."""
-    if not _all_rated(task):
-        return np.nan
-    counts = [len(search.prices) * search.finished for search in person.searches]
-    chances = stopping.choice_chances(task, model, fit.parameter, fit.beta, counts)
-    return float(np.mean([stopping.expected_samples(each) for each in chances if len(each)]))
 
 
 def _caution(model: str, fit: Fit) -> str:

@@ -1,0 +1,146 @@
+"""Agreement of the stopping models with published results, and the speed of `belieflab analyze`.
+
+    python benchmarks/stopping.py FOLDER [--agreement-only]
+
+FOLDER is a study, or holds several: `input/` has the tables, and `published/` the authors'
+stopping_fits.csv and stopping_observer.csv. The exit status is 1 if a target is missed.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import psutil
+
+sys.path.insert(0, str(Path(__file__).parents[1]))  # the oracle is in tests/, never installed
+
+from belieflab.analysis.reading import read_tables
+from belieflab.analysis.stopping.people import read_people
+from belieflab.theory.stopping import CONVENTIONS, MODELS
+from tests.analysis.stopping import oracle, published
+
+SPEED_RATIO = 50
+MEGABYTES = 1000
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    megabytes: float
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--agreement-only", action="store_true", help="skip the timings")
+    parser.add_argument("--baseline", type=int, default=4, help="people timed with Nelder-Mead")
+    options = parser.parse_args()
+    studies = published.studies(options.folder)
+    if not studies:
+        parser.error(f"{options.folder} holds no study with the folders input and published")
+    met = []
+    for study in studies:
+        print(f"\n{study.name}", flush=True)
+        with tempfile.TemporaryDirectory() as temporary:
+            out = Path(temporary)
+            first = run_analyze(study / "input", out / "published", "published")
+            met.append(report_agreement(study, out / "published"))
+            if not options.agreement_only:
+                second = run_analyze(study / "input", out / "corrected", "corrected")
+                runs = {"published": first, "corrected": second}
+                met.append(report_speed(study, runs, options.baseline))
+                report_models(out)
+                report_scaling(study, out, second)
+    print("\nEvery target is met." if all(met) else "\nA TARGET IS MISSED.")
+    return int(not all(met))
+
+
+def run_analyze(tables: Path, out: Path, conventions: str) -> Run:
+    """The whole command's time, and the peak memory of it and its workers together."""
+    command = [sys.executable, "-m", "belieflab", "analyze", tables, "--out", out]
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen([*command, "--conventions", conventions], stdout=subprocess.DEVNULL)
+    while True:
+        with suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(each.memory_info().rss for each in family))
+        with suppress(psutil.TimeoutExpired):
+            if process.wait(0.2):
+                sys.exit("belieflab analyze failed")
+            return Run(time.perf_counter() - start, peak / 1e6)
+
+
+def report_agreement(study: Path, out: Path) -> bool:
+    fits, observer = (pd.read_csv(out / f"stopping_{name}.csv") for name in ("fits", "observer"))
+    same = published.same_stops(study, observer)
+    error = published.likelihood_errors(study).max()
+    excess = published.excess_nll(study, fits)
+    print(f"  observer stops equal to the authors': {same.sum()} of {len(same)}")
+    print(f"  largest error in the nll at their parameters: {error:.1e}")
+    print("  our nll less theirs:        mean   worst  share no more than 0.05 worse")
+    met = bool(same.all() and error <= 1e-6)
+    for (values, model), gaps in excess.groupby(["values", "model"]):
+        near = (gaps <= 0.05).mean()
+        print(f"    {values:10} {model:14} {gaps.mean():9.2e} {gaps.max():7.4f} {near:7.1%}")
+    for _, gaps in excess.groupby("model"):
+        met &= bool(gaps.mean() < 0 and gaps.max() <= 0.5 and (gaps <= 0.05).mean() >= 0.95)
+    return met
+
+
+def report_speed(study: Path, runs: dict[str, Run], sample: int) -> bool:
+    """The baseline's time is scaled up from a seeded sample, by the number of choices made."""
+    people = read_people(read_tables(study / "input"))
+    choices = np.array([sum(len(s.choices) for s in person.searches) for person in people])
+    chosen = np.random.default_rng(0).permutation(len(people))[:sample]
+    met = True
+    for conventions, run in runs.items():
+        start = time.process_time()  # time lost to other programs must not flatter the ratio
+        for index in chosen:
+            for view in published.oracle_views(people[index], conventions == "published"):
+                oracle.observer_stops(view)
+                for model in MODELS:
+                    oracle.nelder_mead(view, model)
+        baseline = (time.process_time() - start) * choices.sum() / choices[chosen].sum()
+        print(
+            f"  {conventions}: {run.seconds:.1f} s for {len(people)} people in"
+            f" {run.megabytes:.0f} MB; baseline {baseline / len(people):.1f} s a person;"
+            f" {baseline / run.seconds:.0f} times faster",
+            flush=True,
+        )
+        met &= baseline / run.seconds >= SPEED_RATIO and run.megabytes < MEGABYTES
+    return met
+
+
+def report_models(out: Path) -> None:
+    for conventions in CONVENTIONS:
+        models = pd.read_csv(out / conventions / "stopping_models.csv")
+        print(f"  {conventions}: mean BIC, people best fitted")
+        for row in models.itertuples():
+            print(f"    {row.values:10} {row.model:14} {row.mean_bic:6.2f} {row.best_fits:6.1f}")
+
+
+def report_scaling(study: Path, out: Path, once: Run) -> None:
+    """Time the study with everyone in it twice."""
+    doubled = out / "doubled"
+    doubled.mkdir()
+    for file in (study / "input").glob("*.csv"):
+        table = pd.read_csv(file, dtype=str)
+        if "participant" in table:
+            table = pd.concat([table, table.assign(participant=table["participant"] + "_again")])
+        table.to_csv(doubled / file.name, index=False)
+    twice = run_analyze(doubled, out / "twice", "corrected")
+    ratio = twice.seconds / once.seconds
+    print(f"  twice the people: {ratio:.2f} times as long, in {twice.megabytes:.0f} MB", flush=True)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
