@@ -69,6 +69,7 @@ def _latest(table: Table, frame: pd.DataFrame, identity: pd.Series) -> pd.DataFr
         {
             **{name: frame[name] != value for name, value in PROVISIONAL.items() if name in frame},
             **{name: frame[name].round(5) for name in names if name.startswith(GROWING)},
+            "minutes": frame.get("minutes", 0),
             "cells": filled.notna().sum(axis=1),
             "digits": (numbers - numbers.round(10)).abs().gt(0).sum(axis=1),
         }
