@@ -33,6 +33,7 @@ MEGABYTES = 1000
 @dataclass(frozen=True)
 class Run:
     seconds: float
+    cpu_seconds: float
     megabytes: float
 
 
@@ -67,16 +68,17 @@ def main() -> int:
 def run_analyze(tables: Path, out: Path, conventions: str) -> Run:
     """The whole command's time, and the peak memory of it and its workers together."""
     command = [sys.executable, "-m", "belieflab", "analyze", tables, "--out", out]
-    start, peak = time.perf_counter(), 0
+    start, peak, cpu = time.perf_counter(), 0, {}
     process = psutil.Popen([*command, "--conventions", conventions], stdout=subprocess.DEVNULL)
     while True:
         with suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]
             peak = max(peak, sum(each.memory_info().rss for each in family))
+            cpu |= {each.pid: sum(each.cpu_times()[:2]) for each in family}
         with suppress(psutil.TimeoutExpired):
             if process.wait(0.2):
                 sys.exit("belieflab analyze failed")
-            return Run(time.perf_counter() - start, peak / 1e6)
+            return Run(time.perf_counter() - start, sum(cpu.values()), peak / 1e6)
 
 
 def report_agreement(study: Path, out: Path) -> bool:
@@ -111,7 +113,8 @@ def report_speed(study: Path, runs: dict[str, Run], sample: int) -> bool:
                     oracle.nelder_mead(view, model)
         baseline = (time.process_time() - start) * choices.sum() / choices[chosen].sum()
         print(
-            f"  {conventions}: {run.seconds:.1f} s for {len(people)} people in"
+            f"  {conventions}: {len(people)} people in {run.seconds:.1f} s"
+            f" ({run.cpu_seconds:.1f} s of CPU) and"
             f" {run.megabytes:.0f} MB; baseline {baseline / len(people):.1f} s a person;"
             f" {baseline / run.seconds:.0f} times faster",
             flush=True,

@@ -7,7 +7,7 @@ from belieflab.analysis.stopping import figures
 from belieflab.analysis.stopping.comparisons import BIC_TIE, with_actual_samples
 from belieflab.analysis.stopping.figures import NAMES
 from belieflab.analysis.stopping.results import Results
-from belieflab.analysis.stopping.ttests import ALPHA
+from belieflab.analysis.stopping.ttests import ALPHA, CAUCHY_SCALES
 
 SOURCE = "Models and comparisons follow van de Wouw, McKay and Furl (2024). "
 CONVENTIONS = {
@@ -21,6 +21,9 @@ TESTS_NOTE = (
     " below 1/3 evidence of none."
 )
 LOSS_UNITS = {"money": "money forgone", "stars": "stars forgone", "value": "extra price paid"}
+# Columns whose numbers differ too much in size to share their decimals.
+MIXED_SCALES = ["mean_first", "mean_second", "difference", "parameter", "median_parameter"]
+MIXED_SCALES += CAUCHY_SCALES
 HEADINGS = {
     "cohens_d": "d",
     "bonferroni_p": "p",
@@ -65,11 +68,12 @@ def _against_observer(results: Results, measure: str, title: str, axis: str) -> 
         else:
             verb = "did not differ significantly from"
         means = f"{test.mean_first:.2f} against {test.mean_second:.2f}"
-        parts.append(f"In {test.condition}, people {verb} the ideal observer on prices ({means}).")
+        parts.append(f"In {test.condition}, people {verb} the ideal observer ({means}).")
     sentence = " ".join(parts) or "No ideal observer could be run on these prices."
     table = _test_table(tests, condition="condition", second="against", n_first="people")
     figure = figures.agents(results.stopping_means, measure, axis)
-    return Finding(title, sentence, figure, table, TESTS_NOTE)
+    note = f"The sentence is about the observer that values prices, not ratings. {TESTS_NOTE}"
+    return Finding(title, sentence, figure, table, note)
 
 
 def _conditions(results: Results, measure: str) -> Finding | None:
@@ -136,7 +140,7 @@ def _models(results: Results) -> list[Finding]:
         "Differences in BIC",
         f"Mean BIC differs, with a Bayes factor above 3, in {(tests['bf10'] > 3).sum()} of"
         f" {len(tests)} pairs of models.",
-        None,
+        figures.bics(results.stopping_fits),
         _test_table(tests, condition="condition", first="first", second="second"),
         f"A negative difference favours the first model. {TESTS_NOTE}",
     )
@@ -181,6 +185,7 @@ def _ratings(agreement: pd.DataFrame) -> Finding | None:
 def _people(results: Results) -> PersonView:
     outcomes = results.stopping_outcomes
     points = outcomes.assign(agent=outcomes["agent"].map(NAMES | {"participant": "This person"}))
+    points["sequence"] += 0.08 * pd.factorize(points["agent"])[0]  # side by side, not on top
     fits = results.stopping_fits.drop(columns=["condition", "nll"])
     return PersonView(points, "sequence", "samples", "agent", tables={"Fits": _readable(fits)})
 
@@ -195,7 +200,7 @@ def _test_table(tests: pd.DataFrame, **headings: str) -> pd.DataFrame:
     table = tests[[*headings, *shown, "bf10_wide", "note"]]
     if not tests["comparison"].eq("conditions").any():  # a condition keeps the name it was given
         table = table.assign(**{s: table[s].map(_name) for s in ("first", "second") if s in table})
-    return _readable(table.rename(columns=headings))
+    return _readable(table).rename(columns=headings)
 
 
 def _name(side: str) -> str:
@@ -207,4 +212,6 @@ def _readable(table: pd.DataFrame) -> pd.DataFrame:
     if "note" in table and table["note"].eq("").all():
         table = table.drop(columns="note")
     names = {name: table[name].map(NAMES) for name in ("values", "model") if name in table}
+    for name in table.columns.intersection(MIXED_SCALES):
+        names[name] = table[name].map("{:z.4g}".format, na_action="ignore")
     return table.assign(**names).rename(columns=HEADINGS)

@@ -8,8 +8,8 @@ from belieflab.analysis.report import COLOURS
 
 NAMES = {
     "participant": "People",
-    "objective_observer": "Ideal observer, prices",
-    "subjective_observer": "Ideal observer, ratings",
+    "objective_observer": "Observer, prices",
+    "subjective_observer": "Observer, ratings",
     "optimum": "Knows the list",
     "cutoff": "Cut Off",
     "cost_to_sample": "Cost to Sample",
@@ -49,10 +49,15 @@ def losses(rows: pd.DataFrame, units: dict[str, str]) -> go.Figure:
 def best_fits(models: pd.DataFrame) -> go.Figure:
     figure = go.Figure()
     for model, rows in models.groupby("model", sort=False):
-        labels = rows["condition"] + "<br>on " + rows["values"].map(NAMES)
         counts = rows["best_fits"].round(1).tolist()
-        figure.add_bar(x=labels.tolist(), y=counts, name=NAMES[model], text=counts)
+        figure.add_bar(x=_groups(rows).tolist(), y=counts, name=NAMES[model], texttemplate="%{y}")
     return figure.update_layout(yaxis_title="People best fitted (lowest BIC)")
+
+
+def bics(fits: pd.DataFrame) -> go.Figure:
+    models = fits.assign(condition=_groups(fits)).groupby("model", sort=False)
+    figure = go.Figure([_box(rows, "bic", NAMES[model]) for model, rows in models])
+    return figure.update_layout(boxmode="group", yaxis_title="BIC (lower is better)")
 
 
 def fitted_sampling(fits: pd.DataFrame) -> go.Figure:
@@ -80,6 +85,10 @@ def fitted_sampling(fits: pd.DataFrame) -> go.Figure:
         figure.add_shape(x0=1, y0=1, x1=top, y1=top, type="line", line=line, row=1, col=column)
     figure.update_xaxes(title="Actual samples").update_yaxes(title="Fitted samples", col=1)
     return figure
+
+
+def _groups(rows: pd.DataFrame) -> pd.Series:
+    return rows["condition"] + "<br>on " + rows["values"].map(NAMES)
 
 
 def _box(rows: pd.DataFrame, measure: str, name: str) -> go.Box:

@@ -1,8 +1,7 @@
 """Two-sided t-tests with Bonferroni's correction, Cohen's d and JZS Bayes factors."""
 
 import numpy as np
-from scipy import stats
-from scipy.special import logsumexp
+from scipy.special import logsumexp, stdtr, stdtrit  # scipy.stats takes a second to import
 
 from belieflab.tables import Row
 
@@ -27,16 +26,19 @@ def t_test(first: np.ndarray, second: np.ndarray, paired: bool, comparisons: int
         row["difference"] = first.mean() - second.mean()
     if min(n, m) < 2:
         return row | {"note": "no test: fewer than two people"}
-    if (np.ptp(first - second) if paired else np.ptp(first) + np.ptp(second)) < 1e-9:
+    samples = [first - second] if paired else [first, second]
+    df = sum(len(sample) - 1 for sample in samples)
+    sd = np.sqrt(sum(len(sample) * sample.var() for sample in samples) / df)
+    if sd < 1e-9:
         return row | {"note": "no test: nothing varies between people"}
-    test = stats.ttest_rel(first, second) if paired else stats.ttest_ind(first, second)
-    size = n if paired else n * m / (n + m)
-    row["ci_low"], row["ci_high"] = test.confidence_interval(1 - ALPHA / comparisons)
-    row |= {"t": test.statistic, "df": test.df, "cohens_d": test.statistic / np.sqrt(size)}
-    row |= {"p": test.pvalue, "bonferroni_p": min(1.0, comparisons * test.pvalue), "note": ""}
-    for name, scale in CAUCHY_SCALES.items():
-        row[name] = jzs_bayes_factor(test.statistic, test.df, size, scale)
-    return row
+    difference, size = row["difference"], n if paired else n * m / (n + m)
+    error = sd / np.sqrt(size)
+    t, margin = difference / error, -stdtrit(df, ALPHA / comparisons / 2) * error
+    p = 2 * stdtr(df, -abs(t))
+    row |= {"ci_low": difference - margin, "ci_high": difference + margin, "t": t, "df": df}
+    row |= {"p": p, "bonferroni_p": min(1.0, comparisons * p), "cohens_d": difference / sd}
+    row |= {name: jzs_bayes_factor(t, df, size, scale) for name, scale in CAUCHY_SCALES.items()}
+    return row | {"note": ""}
 
 
 def jzs_bayes_factor(t: float, df: float, size: float, scale: float) -> float:

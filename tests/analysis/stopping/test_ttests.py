@@ -35,6 +35,13 @@ def test_unpaired_tests_pool_the_variance_and_correct_for_their_number():
     assert row["cohens_d"] == pytest.approx(row["difference"] / pooled)
 
 
+def test_paired_tests_match_scipy():
+    first, second = np.random.default_rng(1).normal(size=(2, 15))
+    row, expected = t_test(first, second, paired=True), stats.ttest_rel(first, second)
+    ours = [row[name] for name in ("t", "p", "df", "ci_low", "ci_high")]
+    assert ours == pytest.approx([*expected, expected.df, *expected.confidence_interval()])
+
+
 @pytest.mark.parametrize("first", [[], [1.0], [1.0, 2.0, 3.0]])
 def test_an_impossible_test_says_why(first):
     row = t_test(np.array(first), np.array(first) + 1, paired=True)
