@@ -1,0 +1,1 @@
+web: python -m belieflab serve --host 0.0.0.0

@@ -1,0 +1,20 @@
+"""What the apps share on oTree. Importing it, as each app does, sets the server up."""
+
+from sqlalchemy import event
+
+from belieflab.experiment import arrival, dashboard, exports, internals, schema, sessions, wording
+from belieflab.experiment.exports import data_page_export
+from belieflab.experiment.gateway import Gateway
+from belieflab.experiment.pages import StudyPage, TaskPage
+
+__all__ = ["StudyPage", "TaskPage", "data_page_export"]
+
+internals.install(Gateway, arrival.session_full)
+internals.with_each_new_session(sessions.store_setup)
+internals.add_template_tag("say", wording.say)
+internals.add_route("/belieflab/dashboard/{code}", dashboard.DashboardData)
+internals.add_route("/belieflab/payments/{code}", dashboard.PaymentSheet)
+internals.add_route("/belieflab/export", exports.Download)
+internals.add_route("/api/belieflab/export", exports.DownloadByKey)
+event.listen(internals.metadata, "after_create", schema.migrate)
+wording.compile_translations()

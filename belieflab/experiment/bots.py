@@ -1,0 +1,48 @@
+"""Playing a task's steps from an oTree bot, through the same loop as a browser."""
+
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+from otree.api import Bot, expect
+
+from belieflab.experiment.exports import dataset
+from belieflab.experiment.loop import Loop
+from belieflab.experiment.visits import people_in
+from belieflab.simulation.casual import casual_answer
+from belieflab.tables import Row, Table
+from belieflab.tasks.export import rows
+
+Shown = dict[str, Any]
+
+
+def play(
+    bot: Bot, task: str, answer: Callable[[Shown, Random], dict] = casual_answer
+) -> list[tuple[Shown, dict]]:
+    """Answer every step, checking that a wrong and a repeated message change nothing."""
+    loop, rng, played = Loop(bot.participant.code, task), Random(bot.participant.id_in_session), []
+    shown = loop.current()
+    while not shown.get("done"):
+        given = answer(shown, rng)
+        wrong = json.dumps({"step": shown["step"], "answer": given | {"no_such_field": 1}})
+        expect(loop.answer(wrong)["refused"], "invalid")
+        message = json.dumps({"step": shown["step"], "answer": given})
+        played.append((shown, given))
+        shown = loop.answer(message)
+        expect(shown["step"], len(played))
+        expect(loop.answer(message), shown | {"refused": "stale"})
+    return played
+
+
+def earnings(bot: Bot, task: str) -> Fraction:
+    [person] = people_in(bot.session, only=bot.participant)
+    return person.attempts[task].tally.earnings
+
+
+def exported(bot: Bot, table: Table) -> list[Row]:
+    """The bot's own rows of a table."""
+    data = replace(dataset([bot.session]), people=people_in(bot.session, only=bot.participant))
+    return list(rows(data, table))

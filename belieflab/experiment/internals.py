@@ -1,0 +1,193 @@
+"""Every reliance on what oTree 6.0.15 does not document, each with its reason.
+
+tests/experiment/test_internals.py has a test for each change made here.
+"""
+
+import html
+import os
+import sqlite3
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import otree.database
+import otree.main
+import otree.middleware
+import otree.views.participant
+import uvicorn
+from otree import settings
+from otree.api import Page
+from otree.channels import consumers
+from otree.channels.routing import websocket_routes
+from otree.common2 import static_files_app
+from otree.database import AnyModel, db, engine, session_scope
+from otree.models import Participant, Session
+from otree.room import ROOM_DICT
+from otree.session import SESSION_CONFIGS_DICT, CreateSessionInvalidArgs, SessionConfig
+from otree.templating import nodes
+from otree.templating.loader import ibis_loader
+from otree.views.cbv import AdminView, validate_rest_key
+from sqlalchemy import event
+from sqlalchemy.engine import Connection
+from starlette.responses import Response
+from starlette.routing import Route
+from uvicorn.protocols.websockets.websockets_impl import WebSocketProtocol
+
+from belieflab.errors import InputError
+from belieflab.hosting import rehearsing
+
+__all__ = [
+    "ROOM_DICT",
+    "SESSION_CONFIGS_DICT",
+    "AdminView",
+    "Participant",
+    "Session",
+    "db",
+    "engine",
+    "session_scope",
+    "settings",
+    "static_files_app",
+    "validate_rest_key",
+]
+
+# All requests share one database connection. Whoever uses it must hold this.
+lock = otree.middleware.lock2
+metadata = AnyModel.metadata
+load_apps = otree.main.setup
+ASGI_APP = "otree.asgi:app"
+
+# devserver copies db.sqlite3 into memory, later overwrites it, and may advise deleting it.
+# So real data lives in another file. `otree zip` leaves out names that end in db.sqlite3.
+SQLITE_FILE = "study-db.sqlite3"
+
+
+def install(gateway: type, session_full: Callable[[], Response]) -> None:
+    """Put `gateway` in front of oTree's pages, and close the gaps in its lock."""
+    # oTree's own outermost layer lets exports and the Data tab skip the lock, which loses other
+    # people's answers, and holds the lock for static files and for slow clients.
+    otree.middleware.CommitTransactionMiddleware = gateway
+    # This layer only logs times, and spends two more asyncio tasks on every page.
+    otree.middleware.PerfMiddleware = lambda app: app
+    # Creating a session, and finding out how to handle a live message, skip the lock too.
+    consumers.BaseCreateSession.lock = lock
+    consumers.live_method_is_async = lambda participant_code: False
+    # A full session is a bare 404.
+    otree.views.participant.no_participants_left_http_response = session_full
+
+    if engine.name == "sqlite" and not rehearsing():
+        _use_own_sqlite_file()
+    _escape_session_form()
+    _tune_uvicorn()
+    # The dashboard's plotly.js is the one that the plotly package ships.
+    plotly = find_spec("plotly")
+    assert plotly and plotly.origin
+    static_files_app.all_directories.append(str(Path(plotly.origin).with_name("package_data")))
+
+
+def sqlite_file() -> Path:
+    return Path(engine.url.database if os.getenv("DATABASE_URL") else SQLITE_FILE).resolve()
+
+
+def add_route(path: str, endpoint: Any) -> None:
+    """oTree has no setting for routes. It gives those in this list the admin login."""
+    websocket_routes.append(Route(path, endpoint))
+
+
+def connection() -> Connection:
+    """The current request's transaction, for plain SQL."""
+    return db._db.connection()
+
+
+def session_by_link(code: str) -> Session | None:
+    """The session whose session-wide link ends in this code."""
+    return db.query(Session).filter_by(_anonymous_code=code).first()
+
+
+def with_each_new_session(prepare: Callable[[Session, Connection], None]) -> None:
+    """Run `prepare` in the transaction that creates a session. An InputError refuses the session.
+
+    The same error in an app's creating_session would leave a broken session behind.
+    """
+
+    @event.listens_for(Session, "after_insert")
+    def _(mapper: Any, transaction: Connection, session: Session) -> None:
+        try:
+            prepare(session, transaction)
+        except InputError as error:
+            raise CreateSessionInvalidArgs(str(error)) from None
+
+
+def add_template_tag(name: str, render: Callable[[str, Any], str]) -> None:
+    """`{{ name argument }}` gives render(argument, context). oTree documents no custom tags."""
+
+    @nodes.register(name)
+    class Tag(nodes.Node):
+        def wrender(self, context: Any) -> str:
+            return render(self.token.text.removeprefix(name).strip(), context)
+
+
+def render_template(name: str, context: dict[str, Any]) -> str:
+    return ibis_loader.load(name).render(context, strict_mode=True)
+
+
+class UnforcedPage(Page):
+    """A page that the monitor's "Advance" button cannot submit.
+
+    A task is one page, so one click would end it for everyone still working.
+    """
+
+    def post(self) -> Response:
+        if self._form_data.get("timeout_happened"):
+            return self._redirect_to_page_the_user_should_be_on()
+        return super().post()
+
+
+def _use_own_sqlite_file() -> None:
+    # oTree ignores the path in a sqlite:// URL. The timeout lets an export in another process wait.
+    otree.database.sqlite_disk_conn.close()
+    otree.database.sqlite_disk_conn = sqlite3.connect(
+        sqlite_file(), timeout=30, check_same_thread=False
+    )
+
+
+def _escape_session_form() -> None:
+    field_html = SessionConfig.editable_field_html
+
+    # The form would cut the setting "men's coat" to "men", and submit that.
+    def escaped_field_html(config: SessionConfig, name: str) -> str:
+        value = config[name]
+        shown = html.escape(value) if isinstance(value, str) else value
+        return field_html(SessionConfig(config, **{name: shown}), name)
+
+    SessionConfig.editable_field_html = escaped_field_html
+
+    # The form shows a traceback as HTML. For a wrong setting, the message alone is clearer.
+    def without_markup(send: Callable) -> Callable:
+        async def send_escaped(consumer: Any, message: dict) -> None:
+            if trace := message.get("traceback"):
+                refused = CreateSessionInvalidArgs.__name__ in trace.splitlines()[-1]
+                message = message | {"traceback": " " if refused else html.escape(trace)}
+            await send(consumer, message)
+
+        return send_escaped
+
+    for consumer in (consumers.WSCreateSession, consumers.WSCreateDemoSession):
+        consumer.send_response_to_browser = without_markup(consumer.send_response_to_browser)
+
+
+def _tune_uvicorn() -> None:
+    # Compression costs each websocket about 100 KB and more time than our small messages save.
+    WebSocketProtocol.process_extensions = staticmethod(lambda headers, available: (None, []))
+
+    shutdown = uvicorn.Server.shutdown
+
+    # From Python 3.12, stopping waits for open websockets before it closes them: for ever.
+    async def close_connections_first(server: Any, sockets: Any = None) -> None:
+        for listener in server.servers:
+            listener.close()
+        for connection in list(server.server_state.connections):
+            connection.shutdown()
+        await shutdown(server, sockets)
+
+    uvicorn.Server.shutdown = close_connections_first

@@ -1,0 +1,80 @@
+"""`belieflab serve`: oTree's app on uvicorn, in this one process."""
+
+import socket
+
+import psutil
+import uvicorn
+from dotenv import dotenv_values
+from sqlalchemy.exc import DBAPIError
+
+from belieflab.errors import InputError
+from belieflab.experiment import internals
+from belieflab.hosting import on_dyno
+
+EVERYWHERE = "0.0.0.0"
+
+
+def load() -> None:
+    try:
+        internals.load_apps()
+    except DBAPIError as error:
+        raise InputError(f"The database cannot be opened: {error.orig}") from None
+
+
+def serve(host: str, port: int) -> None:
+    try:
+        listener = socket.create_server((host, port), backlog=2048)
+    except (OSError, OverflowError) as error:
+        raise InputError(
+            f"Cannot listen on {host}, port {port}: {error}. If another server is running, stop "
+            "it, or choose another port with --port."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    config = uvicorn.Config(
+        internals.ASGI_APP,
+        log_level="warning",
+        log_config=None,
+        loop="asyncio",
+        ws="websockets",
+        # Heroku's router ends TLS, and only its header tells us to write https:// links.
+        forwarded_allow_ips="*" if on_dyno() else None,
+    )
+    config.load()
+    print(_directions(host, listener.getsockname()[1]), flush=True)
+    uvicorn.Server(config).run([listener])
+
+
+def _directions(host: str, port: int) -> str:
+    if on_dyno():
+        return f"belieflab is running on port {port}."
+    here = f"http://{'127.0.0.1' if host == EVERYWHERE else host}:{port}"
+    settings, sqlite = internals.settings, internals.engine.name == "sqlite"
+    lines = [
+        "belieflab is running. Stop it with Ctrl+C; nothing is lost.",
+        "",
+        f"  Open      {here}  and pick a demo, or Sessions for a real run",
+        f"  Log in    {settings.ADMIN_USERNAME} / {_password()}",
+        f"  Data      {internals.sqlite_file() if sqlite else 'in Postgres (DATABASE_URL)'}",
+    ]
+    if host == EVERYWHERE:
+        lines += [f"  Lab seats http://{name}:{port}/room/lab" for name in _own_addresses()]
+    return "\n".join(lines) + "\n"
+
+
+def _password() -> str:
+    """Shown only if it is the one that we wrote down, so that one set by hand stays out of logs."""
+    password = internals.settings.ADMIN_PASSWORD
+    if password == dotenv_values(".env").get("OTREE_ADMIN_PASSWORD"):
+        return f"{password}  (kept in .env)"
+    return "the password in OTREE_ADMIN_PASSWORD"
+
+
+def _own_addresses() -> list[str]:
+    """This computer's addresses on its networks, found without sending anything."""
+    found = [
+        a.address
+        for addresses in psutil.net_if_addrs().values()
+        for a in addresses
+        if a.family == socket.AF_INET
+    ]
+    return [address for address in found if not address.startswith(("127.", "169.254."))]

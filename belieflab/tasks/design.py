@@ -1,0 +1,60 @@
+"""Validated designs, read from the flat settings of an oTree session config."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from belieflab.errors import InputError
+
+
+def _split(value: Any) -> Any:
+    if isinstance(value, str):
+        return [word.rstrip(",;") for word in value.split()]
+    return [value] if isinstance(value, int | float) else value
+
+
+# oTree's session form holds only numbers and text, so a list is typed with spaces between items.
+Listed = BeforeValidator(_split)
+Money = Annotated[Decimal, Field(ge=0, le=1_000_000)]
+
+
+class Design(BaseModel):
+    """A task's settings. In a session config each name starts with the design's `prefix`."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True
+    )
+
+    prefix: ClassVar[str]
+
+    @classmethod
+    def from_config(cls, config: Mapping[str, Any]) -> Self:
+        """Raises InputError with the name of each wrong setting."""
+        own = {k.removeprefix(cls.prefix): v for k, v in config.items() if k.startswith(cls.prefix)}
+        try:
+            return cls.model_validate(own).launched()
+        except ValidationError as error:
+            raise InputError(explain(error, cls.prefix)) from None
+
+    def launched(self) -> Self:
+        """The design as a new session stores it. Checks and file reads made only then go here."""
+        return self
+
+    def max_earnings(self) -> Decimal:
+        """An upper bound on what one person earns in this task."""
+        return Decimal(0)
+
+
+def explain(error: ValidationError, prefix: str = "") -> str:
+    """One sentence for each problem, starting with the setting's name."""
+    sentences = []
+    for problem in error.errors():
+        reason = problem["msg"].removeprefix("Value error, ")
+        if problem["type"] == "extra_forbidden":
+            reason = "there is no such setting"
+        if problem["loc"]:
+            reason = f"{prefix}{problem['loc'][0]} = {str(problem['input'])[:80]!r}: {reason}"
+        sentences.append(reason.rstrip(".") + ".")
+    return " ".join(sentences)

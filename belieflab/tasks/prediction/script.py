@@ -1,0 +1,99 @@
+"""The prediction task's steps: for each block, instructions, practice, quiz and trials."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from functools import lru_cache, partial
+
+from pydantic import Field
+
+from belieflab.tasks.lottery import lottery
+from belieflab.tasks.money import earned
+from belieflab.tasks.prediction.design import Block, PredictionDesign
+from belieflab.tasks.quiz import quiz
+from belieflab.tasks.steps import Answer, Context, Record, Script, Step, draw_balls
+from belieflab.theory import rabin
+from belieflab.theory.scoring import quadratic_chance
+
+QUIZ_KEYS = {
+    "known": {"known_back": "b", "known_pay": "c"},
+    "unknown": {"unknown_same": "a", "unknown_back": "c"},
+    "market": {"market_same": "b", "market_new": "a"},
+}
+
+
+class NextRed(Answer):
+    hasty_ms = 500
+    varies = True
+
+    next_red: int = Field(ge=0, le=100)
+
+
+class BothChances(NextRed):
+    top_rate: int = Field(ge=0, le=100)
+
+
+def script(design: PredictionDesign, context: Context) -> Script:
+    for index, block in enumerate(design.plan):
+        start = index / len(design.plan)
+        step = partial(Step, topic=block.name, progress=start)
+        yield step("instructions")
+        yield from _trial(design, block, context, 0, step)
+        # Only a check near the start may end the study.
+        attempts = 0 if index else context.quiz_attempts
+        yield from quiz(QUIZ_KEYS[block.name], attempts, block.name, start)
+        yield step("ready")
+        for done in range(block.trials):
+            progress = start + done / block.trials / len(design.plan)
+            yield from _trial(design, block, context, done + 1, partial(step, progress=progress))
+
+
+def _trial(
+    design: PredictionDesign, block: Block, context: Context, trial: int, step: Callable[..., Step]
+) -> Script:
+    """One urn or stock. Trial 0 is the practice: one screen, unpaid."""
+    rng = context.random("prediction", block.name, trial)
+    if block.name == "known":
+        order = context.random("known urns").sample(block.rates, len(block.rates))
+        rate = order[trial % len(order)]
+        rates, weights = (rate,), (1.0,)
+    else:
+        rates, weights = block.rates, block.weights  # type: ignore[assignment]
+        [rate] = rng.choices(rates, weights)
+    screens = block.seen if trial else [1]
+    draws = draw_balls(rate, screens[-1] + 1, rng)
+
+    heading = {"block": block.name, "trial": trial, "trials": block.trials, "practice": not trial}
+    for seen in screens:
+        view = heading | {"rates": rates, "weights": weights, "draws": draws[:seen]}
+        view["length"] = len(draws)
+        facts = view | {"true_rate": rate, "next_draw": draws[seen]}
+        settle = partial(_settle, block, design.prize, context) if trial else None
+        yield step(
+            "predict", view, NextRed if block.name == "known" else BothChances, facts, settle
+        )
+    yield step("outcome", heading | {"rate": rate, "draws": draws, "length": len(draws)})
+
+
+def _settle(block: Block, prize: Decimal, context: Context, record: Record) -> Record:
+    happened = {
+        "next_red": record["next_draw"] == "R",
+        "top_rate": record["true_rate"] == max(record["rates"]),
+    }
+    rng = context.random("prediction lotteries", block.name, record["trial"], record["draws"])
+    reports = []
+    for question in block.questions:
+        bayes, believer = _benchmarks(question, record["rates"], record["weights"], record["draws"])
+        chance = quadratic_chance(record[question] / 100, float(happened[question]))
+        reports.append(
+            {"question": question, "report": record[question], "outcome": happened[question]}
+            | {"bayes": bayes, "believer_4": believer}
+            | lottery(chance, rng)
+        )
+    won = sum(report["won"] for report in reports)
+    return {"reports": reports, "prize": float(prize)} | earned(predictions=won * prize)
+
+
+@lru_cache(maxsize=4096)
+def _benchmarks(question: str, rates: tuple, weights: tuple, draws: str) -> list[float]:
+    sizes = [rabin.BAYESIAN, rabin.SMALLEST_SIZE]
+    return (100 * rabin.answer(question, rates, weights, draws, sizes)).round(10).tolist()

@@ -1,0 +1,87 @@
+"""What a task is made of.
+
+A task's script is a generator. It yields one `Step` at a time and is sent that step's record:
+the answer, the step's facts and whatever `settle` added. To resume, the stored records are sent
+again, so a script must depend on nothing but its design, its `Context` and those records.
+"""
+
+from collections.abc import Callable, Generator, Iterable, Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+from belieflab.tables import Row, Table
+from belieflab.tasks.design import Design
+
+Record = dict[str, Any]
+
+
+class Answer(BaseModel):
+    """What the browser may send for a step. This empty one means "continue"."""
+
+    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False, frozen=True)
+
+    hasty_ms: ClassVar[int] = 0  # for decisions: a person needs longer than this
+    varies: ClassVar[bool] = False  # an attentive person does not always give the same one
+
+
+@dataclass(frozen=True)
+class Step:
+    """One screen. Only `screen`, `view`, `topic` and `progress` ever reach the browser.
+
+    `settle` is given the record of a valid answer and returns more fields for it. Among them,
+    `earned` maps an item of the task's ledger to an exact amount (see `money.earned`).
+    """
+
+    screen: str
+    view: Mapping[str, Any] = field(default_factory=dict)
+    answer: type[Answer] = Answer
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    settle: Callable[[Record], Record] | None = None
+    topic: str = "main"  # the part of the instructions that applies
+    progress: float = 0
+
+
+Script = Generator[Step, Record, Any]
+
+
+@dataclass(frozen=True)
+class Context:
+    """All that a script knows about its participant."""
+
+    seed: str  # the session's secret
+    participant: str
+    arrival: int = 0  # how many began this task in this session before them
+    quiz_attempts: int = 0  # wrong attempts that end the study; 0 if none do
+
+    def random(self, *purpose: object) -> Random:
+        """This participant's own draws for one purpose: the same on every call."""
+        return seeded(self.seed, self.participant, *purpose)
+
+
+def seeded(*names: object) -> Random:
+    return Random("/".join(map(str, names)))
+
+
+def draw_balls(rate: float, count: int, rng: Random) -> str:
+    """Independent draws such as "RRB", each red with probability `rate`."""
+    return "".join("R" if rng.random() < rate else "B" for _ in range(count))
+
+
+@dataclass(frozen=True)
+class Task:
+    """`name` is the oTree app's. `tables` turn one person's records, practice aside, into rows."""
+
+    name: str
+    design: type[Design]
+    script: Callable[[Any, Context], Script]
+    tables: Mapping[Table, Callable[[list[Record]], Iterable[Row]]]
+    items: Mapping[str, str]  # each ledger item's wording on the payment page
+    condition: Callable[[Any, Context], str] = lambda design, context: ""
+
+
+def translatable(text: str) -> str:
+    """Marks wording for `belieflab translate`. It is translated where it is shown."""
+    return text

@@ -1,0 +1,101 @@
+"""The price task's settings, and who gets which condition and sequences."""
+
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Self
+
+from babel.numbers import is_currency
+from pydantic import BeforeValidator, Field, field_validator
+
+from belieflab.errors import InputError
+from belieflab.tasks.design import Design, Listed, Money
+from belieflab.tasks.price_list import read_prices
+from belieflab.tasks.steps import Context, seeded, translatable
+from belieflab.tasks.stopping.conditions import Condition, parse_conditions
+
+SYNTHETIC_PRICES = Path(__file__).with_name("synthetic_prices.csv")
+
+Seconds = Annotated[float, Field(ge=0, le=120)]
+
+
+class StoppingDesign(Design):
+    prefix = "stopping_"
+
+    conditions: Annotated[
+        tuple[Condition, ...], BeforeValidator(parse_conditions), Field(min_length=1)
+    ] = (Condition(name="baseline"),)
+    product: str = Field(translatable("two-year smartphone contract"), min_length=1, max_length=80)
+    price_file: str = "synthetic"
+    price_currency: str = "GBP"
+    money: Annotated[tuple[Money, ...], Listed] = tuple(map(Decimal, ("0.12", "0.08", "0.04")))
+    stars: Annotated[tuple[Annotated[int, Field(ge=0, le=10)], ...], Listed] = (5, 3, 1)
+    intro_seconds: Seconds = 6
+    price_seconds: Seconds = 4
+    feedback_seconds: Seconds = 3
+    seed: int = 1
+    prices: tuple[float, ...] = ()  # read from `price_file` when the session is created
+
+    @field_validator("conditions")
+    @classmethod
+    def _have_own_names(cls, conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
+        if len({condition.name for condition in conditions}) < len(conditions):
+            raise ValueError("two conditions have the same name")
+        return conditions
+
+    @field_validator("money", "stars")
+    @classmethod
+    def _fall_with_rank(cls, rewards: tuple) -> tuple:
+        if not any(rewards) or list(rewards) != sorted(rewards, reverse=True):
+            raise ValueError("list the rewards from the best rank down, the first above 0")
+        return rewards
+
+    @field_validator("price_currency")
+    @classmethod
+    def _is_currency(cls, code: str) -> str:
+        if not is_currency(code.upper()):
+            raise ValueError("use a three-letter currency code, such as EUR")
+        return code.upper()
+
+    def launched(self) -> Self:
+        if self.prices:
+            raise InputError(
+                "stopping_prices is not a setting: use stopping_price_file."
+            )
+        path = SYNTHETIC_PRICES if self.price_file == "synthetic" else Path(self.price_file)
+        try:
+            prices = read_prices(path)
+        except InputError as error:
+            raise InputError(f"stopping_price_file: {error}") from None
+        for condition in self.conditions:
+            if len(prices) < max(condition.options, condition.attention_checks):
+                raise InputError(
+                    f"stopping_price_file: {path.name} ends after {len(prices)} prices, too few "
+                    f"for condition {condition.name} with {condition.options} in a sequence."
+                )
+        return self.model_copy(update={"prices": tuple(prices)})
+
+    def max_earnings(self) -> Decimal:
+        paid = [c.sequences for c in self.conditions if c.payoff == "money"]
+        return self.money[0] * max(paid, default=0)
+
+    def rewards(self, condition: Condition) -> tuple[Decimal, ...] | tuple[int, ...]:
+        if condition.payoff == "value":
+            return ()
+        return self.money if condition.payoff == "money" else self.stars
+
+    def condition_for(self, context: Context) -> Condition:
+        """Each block of arrivals holds every condition once, in a secret random order."""
+        block, place = divmod(context.arrival, len(self.conditions))
+        rng = seeded(context.seed, "conditions", block)
+        return rng.sample(self.conditions, len(self.conditions))[place]
+
+    def sequences_for(self, context: Context) -> list[tuple[str, list[float]]]:
+        """Each sequence's id (empty if it is personal) and its prices, in this person's order."""
+        condition, rng = self.condition_for(context), context.random("sequences")
+        if not condition.sets:
+            count = condition.sequences
+            return [("", rng.sample(self.prices, condition.options)) for _ in range(count)]
+        chosen = rng.randint(1, condition.sets)
+        names = [f"set{chosen}_seq{n}" for n in range(1, condition.sequences + 1)]
+        rng.shuffle(names)
+        return [(n, seeded(self.seed, n).sample(self.prices, condition.options)) for n in names]

@@ -1,0 +1,96 @@
+"""The urn task's settings, and the urns and draws that they give."""
+
+import itertools
+import string
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from typing import Annotated, Self
+
+from pydantic import Field
+
+from belieflab.errors import InputError
+from belieflab.tasks.design import Design, Listed, Money
+from belieflab.tasks.steps import draw_balls, seeded
+from belieflab.theory.updating import unidentified
+
+DrawCounts = Annotated[tuple[Annotated[int, Field(ge=1, le=20)], ...], Listed, Field(min_length=1)]
+
+
+@dataclass(frozen=True)
+class Urn:
+    task: int
+    red_balls: int
+    dollar_urn: bool
+    first_draws: str
+    second_draws: str
+
+
+class UrnDesign(Design):
+    prefix = "urn_"
+
+    count: int = Field(30, ge=1, le=300)
+    dollar_share: float = Field(0.5, ge=0, le=1)
+    first_draws: DrawCounts = (1, 2, 3)
+    second_draws: DrawCounts = (3, 5, 7)
+    report_budget: Money = Decimal(10)
+    red_ball_pay: Money = Decimal("0.01")
+    seed: int = 1
+    tour: bool = True
+    must_identify: bool = True
+
+    @property
+    def dollar_count(self) -> int:
+        return round(self.count * self.dollar_share)
+
+    @property
+    def prize(self) -> Fraction:
+        """Each urn has two reports, and each report two lotteries."""
+        return Fraction(self.report_budget) / (4 * self.count)
+
+    @cached_property
+    def urns(self) -> list[Urn]:
+        """The same for everyone who has the same settings."""
+        tasks = range(1, self.count + 1)
+        dollar = seeded(self.seed, "dollar urns").sample(tasks, self.dollar_count)
+        return [self.urn(task, task in dollar) for task in tasks]
+
+    def urn(self, task: int, dollar: bool) -> Urn:
+        rng = seeded(self.seed, "urn", task)
+        red = rng.randint(1, 99)
+        first = draw_balls(red / 100, rng.choice(self.first_draws), rng)
+        second = draw_balls(red / 100, rng.choice(self.second_draws), rng)
+        return Urn(task, red, dollar, first, second)
+
+    def max_earnings(self) -> Decimal:
+        red_balls = sum(urn.red_balls for urn in self.urns if urn.dollar_urn)
+        return self.report_budget + self.red_ball_pay * red_balls
+
+    def launched(self) -> Self:
+        if self.dollar_count and not self.red_ball_pay:
+            raise InputError("urn_red_ball_pay is 0, so set urn_dollar_share to 0 as well.")
+        if self.must_identify and (terms := self._unidentified()):
+            others = (UrnDesign(**self.model_dump() | {"seed": seed}) for seed in range(1, 101))
+            seed = next((other.seed for other in others if not other._unidentified()), None)
+            fix = f"Set urn_seed to {seed}" if seed else "Raise urn_count, keep both kinds of urn"
+            raise InputError(
+                f"urn_count = {self.count} with urn_seed = {self.seed} gives draws that cannot "
+                f"identify these terms of the bias model: {', '.join(terms)}. {fix}, or turn "
+                "urn_must_identify off to run this design anyway."
+            )
+        return self
+
+    def _unidentified(self) -> list[str]:
+        return unidentified(
+            [urn.dollar_urn for urn in self.urns],
+            [urn.first_draws for urn in self.urns],
+            [urn.second_draws for urn in self.urns],
+        )
+
+
+def urn_names(count: int) -> list[str]:
+    """A to Z, then AA, AB and so on."""
+    letters = string.ascii_uppercase
+    names = itertools.chain(letters, map("".join, itertools.product(letters, letters)))
+    return list(itertools.islice(names, count))

@@ -1,0 +1,16 @@
+from otree.api import Bot, expect
+
+from belieflab.experiment.visits import people_in
+from belieflab.experiment.wording import money
+
+
+class PlayerBot(Bot):
+    def play_round(self):
+        [person] = people_in(self.session, only=self.participant)
+        expect(person.status, "finished")
+        expect(self.participant.payoff, person.bonus)
+        total = money(
+            self.participant.payoff_plus_participation_fee(), person.session.study.currency
+        )
+        expect(total, "in", self.html)
+        yield from ()
