@@ -1,5 +1,6 @@
 """From files and folders to one typed, checked data frame for each table."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from os import PathLike
@@ -19,6 +20,7 @@ Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 SUFFIXES = {".csv", ".tsv", ".txt"}
 WORKBOOKS = {".xlsx", ".xls", ".ods"}
 COMPANIONS = {"codebook", "true_parameters", "paid"}
+RESULT_WITH_ANSWERS = "urn_reports.csv"  # from an earlier analysis: its people may since be deleted
 OWN_COLUMNS = {
     "participants": ["participant", "status"],
     "payments": ["participant", "label", "status", "bonus"],
@@ -64,7 +66,8 @@ def _files(given: list[Path]) -> list[Path]:
             continue
         for file in sorted(path.iterdir()):
             suffix = file.suffix.lower()
-            if suffix in SUFFIXES and file.is_file() and not file.name.startswith((".", "~$")):
+            skipped = file.name.startswith((".", "~$")) or file.name == RESULT_WITH_ANSWERS
+            if suffix in SUFFIXES and file.is_file() and not skipped:
                 files.append(file)
             is_table = file.stem in {table.name for table in TABLES}
             if suffix in WORKBOOKS and is_table and not file.with_suffix(".csv").exists():
@@ -144,7 +147,7 @@ def _values(sheet: Sheet, column: Column) -> pd.Series:
             if cell.lower() not in words:
                 raise sheet.error(row, f"{name} is “{cell}”, but must be 0 or 1.")
         return pd.Series([words[cell.lower()] for cell in cells], dtype=float)
-    tidy = {cell: _tidy(name, cell) for cell in set(cells)}
+    tidy = {cell: _tidy(name, unicodedata.normalize("NFKC", cell)) for cell in set(cells)}
     return pd.Series([tidy[cell] for cell in cells], dtype=str)
 
 

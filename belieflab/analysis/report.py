@@ -29,7 +29,7 @@ _AXIS = {
     "ticks": "outside",
     "tickcolor": "#9aa5ae",
     "automargin": True,
-    "title": {"standoff": 10},
+    "title": {"standoff": 10, "font": {"size": 14}},
 }
 TEMPLATE = {
     "layout": {
@@ -200,9 +200,7 @@ def _cells(column: pd.Series) -> list[str]:
     is_p = bool(re.fullmatch(r"(.*[ _])?p([ _-]value)?", str(column.name), re.IGNORECASE))
     decimals = 0
     if is_p or any(size % 1 for size in sizes):
-        typical = pd.Series(sizes).median()
-        decimals = 3 if is_p or typical < 1 else 2 if typical < 100 else 1
-        decimals += not is_p and max(sizes) < 0.1
+        decimals = 3 if is_p else 2 + (max(sizes) < 1) + (max(sizes) < 0.1)
     return [_cell(value, decimals, is_p) for value in values]
 
 
@@ -218,7 +216,7 @@ def _cell(value: Any, decimals: int, is_p: bool) -> str:
     number = float(value)
     if is_p and number < 0.001:
         return "< 0.001"
-    text = f"{number:.3g}" if abs(number) >= 1e7 else f"{number:z.{decimals}f}"
+    text = f"{number:.3g}" if abs(number) >= 1e5 else f"{number:z.{decimals}f}"
     return text.replace("inf", "∞")
 
 
@@ -237,7 +235,9 @@ def _without_links(value: Any) -> Any:
 
 
 def _label(name: Any) -> str:
-    return str(name).replace("_", " ")
+    """A column name as a heading. Symbols such as p and df stay in lower case."""
+    text = str(name).replace("_", " ")
+    return text[0].upper() + text[1:] if len(text) > 2 else text
 
 
 def _add(parent: Element, tag: str, text: str, attributes: dict[str, str] | None = None) -> Element:

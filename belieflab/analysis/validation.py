@@ -87,6 +87,8 @@ def number_list(text: str) -> list[float]:
 
 
 def _check_beta_reports(frame: pd.DataFrame) -> None:
+    undrawn = frame["posterior_mean"].notna() & (frame["second_draws"] == "")
+    refuse(frame, undrawn, "second_draws", "filled in, since there is a second report")
     for stage in ("prior", "posterior"):
         mean, sd = frame[f"{stage}_mean"], frame[f"{stage}_sd"]
         refuse(frame, mean.isna() & sd.notna(), f"{stage}_mean", "filled in")
@@ -111,6 +113,8 @@ def _check_rates(frame: pd.DataFrame) -> None:
 
 
 def _check_choices(frame: pd.DataFrame) -> None:
+    condition = frame.groupby(["participant", "sequence"])["condition"].transform("first")
+    refuse(frame, frame["condition"] != condition, "condition", "the same in all of a sequence")
     taken = frame["position"].where(frame["action"] == "take")
     first_taken = taken.groupby([frame["participant"], frame["sequence"]]).transform("min")
     later = (frame["position"] > first_taken) & (frame["action"] != "unseen")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from belieflab import numerals
 from belieflab.errors import InputError
-from belieflab.spreadsheet import Sheet, read_sheet
+from belieflab.spreadsheet import NO_VALUE, Sheet, read_sheet
 
 MAX_PRICES = 1000
 _SUMMARY = re.compile(r"((grand |sub)?total|sum|summe|gesamt|average|mean|median):?", re.IGNORECASE)
@@ -52,7 +52,7 @@ def _only_column(sheet: Sheet) -> Sheet:
         raise InputError(f"{sheet.path}: no column of prices was found. {several}")
     for row in rows[:first]:
         if _is_mistyped_price(text := " ".join(filled[row])):
-            raise sheet.error(row, f"“{text}” is not a number. Correct it, or delete the row.")
+            raise sheet.error(row, f"“{text}” is not a number. If it is a title: {several}")
     for row, cells in body.items():
         if len(cells) > 1:
             raise sheet.error(row, f"there are several columns. {several}")
@@ -62,8 +62,9 @@ def _only_column(sheet: Sheet) -> Sheet:
 
 
 def _is_mistyped_price(text: str) -> bool:
-    """Whether a line above the first price, such as "35o.50", has too few letters for a title."""
-    return any(map(str.isdigit, text)) and sum(map(str.isalpha, text)) < 5
+    """Whether a line above the first price, such as "35o" or "about 3.50", is no title."""
+    few_letters = any(map(str.isdigit, text)) and sum(map(str.isalpha, text)) < 6
+    return few_letters or text.lower() in NO_VALUE | {"inf"} or bool(re.search(r"\d[.,]\d", text))
 
 
 def _is_numbered(lines: list[str]) -> bool:

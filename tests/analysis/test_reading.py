@@ -112,6 +112,8 @@ def test_a_price_list_keeps_its_repeats_and_a_different_one_conflicts(tmp_path):
         ("urn_task", "dollar_urn", "2"),
         ("urn_task", "task", "1.5"),
         ("urn_task", "participant", "1.2346E+71"),
+        ("urn_task", "second_draws", ""),
+        ("optimal_stopping", "condition", "Other"),
         ("optimal_stopping", "action", "skip"),
         ("optimal_stopping", "price", "-1"),
         ("stopping_ratings", "rating", "101"),

@@ -36,6 +36,8 @@ def test_lists_as_people_save_them(read, text):
         ("price\n", "no prices"),
         ("899\n1,200\n", "row 2.*could mean"),
         ("35o.5\n400\n", "row 1.*not a number"),
+        ("roughly 359.5\n400\n", "row 1.*not a number"),
+        ("n/a\n400\n", "row 1.*not a number"),
         ("price\n5\n0\n", "row 3.*above zero"),
         ("price\n-5\n", "row 2.*above zero"),
         ("price\n1e999\n", "row 2.*finite"),

@@ -1,6 +1,6 @@
 const { template, figures, people } = JSON.parse(document.getElementById("data").textContent);
 const CONFIG = { responsive: true, displayModeBar: false };
-const SYMBOLS = ["circle", "diamond", "square", "triangle-up", "cross", "x"];
+const SYMBOLS = ["circle", "diamond-open", "square-open", "triangle-up-open", "cross-thin-open"];
 
 function draw(figure, data, layout) {
   const plot = figure.querySelector(".plot");
@@ -26,7 +26,7 @@ function personTraces(view, points) {
       x: own.map((point) => point[1]),
       y: own.map((point) => point[2]),
       mode: "markers",
-      marker: { color, symbol: SYMBOLS[series % SYMBOLS.length], size: 9, opacity: 0.75 },
+      marker: { color, symbol: SYMBOLS[series % SYMBOLS.length], size: series ? 11 : 8, line: { width: series ? 1.5 : 0 } },
     };
   });
   if (!view.diagonal || !points.length) return traces;

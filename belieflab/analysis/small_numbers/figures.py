@@ -52,6 +52,7 @@ def gaps(rows: pd.DataFrame, x_title: str, y_title: str) -> go.Figure:
     for column, block in enumerate(blocks, 1):
         own = rows[rows["block"] == block]
         common = {"x": own["level"], "showlegend": column == 1, "row": 1, "col": column}
+        figure.update_xaxes(range=[-0.5, len(own) - 0.5], row=1, col=column)
         figure.add_scatter(
             y=own["believer_4"],
             name="Believer with N = 4",
@@ -80,23 +81,17 @@ def volatility(market: pd.DataFrame) -> go.Figure:
     labels = "Belief in " + market["question"].map(QUESTIONS)
     if labels.duplicated().any():
         labels += "<br>rates " + market["rates"] + "<br>weights " + market["weights"]
-    bars = _bars(market["variance"], market["low"], market["high"])
     figure = go.Figure()
-    figure.add_bar(x=labels, y=market["bayesians"], name="Bayesians", marker_color=GREY)
-    figure.add_bar(
-        x=labels,
-        y=market["variance"],
-        name="Participants, with 95% interval",
-        marker_color=BLUE,
-        error_y=bars,
-    )
-    figure.add_bar(
-        x=labels,
-        y=market["believers"],
-        name="Believers with N = 4",
-        marker={"color": ORANGE, "pattern_shape": "/"},
-    )
-    return figure.update_layout(yaxis_title="Variance of the market's belief", bargap=0.35)
+    for column, name, marker in [
+        ("bayesians", "Bayesians", {"color": GREY}),
+        ("noisy_bayesians", "Noisy Bayesians", {"color": GREY, "pattern_shape": "/"}),
+        ("variance", "Participants, with 95% interval", {"color": BLUE}),
+        ("noisy_believers", "Noisy believers", {"color": ORANGE, "pattern_shape": "/"}),
+        ("believers", "Believers with N = 4", {"color": ORANGE}),
+    ]:
+        figure.add_bar(x=labels, y=market[column], name=name, marker=marker)
+    figure.data[2].error_y = _bars(market["variance"], market["low"], market["high"])
+    return figure.update_layout(yaxis_title="Variance of the market's belief", bargap=0.3)
 
 
 def _bars(middle: pd.Series, low: pd.Series, high: pd.Series) -> dict[str, object]:

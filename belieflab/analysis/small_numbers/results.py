@@ -44,7 +44,10 @@ def analyze(tables: dict[str, pd.DataFrame]) -> Results:
         small_numbers_pooled=pooled,
         small_numbers_patterns=patterns.gaps(reports),
         small_numbers_market=market.volatility(reports, noise=fits["noise"].median()),
-        small_numbers_reports=reports.drop(columns=["rates", "weights"]),
+        # Under the export's column names, this table would be taken for a damaged export.
+        small_numbers_reports=reports.drop(columns=["rates", "weights"]).rename(
+            columns={"trial": "urn_or_stock", "draws": "seen", "report": "reported"}
+        ),
         left_out=left_out,
     )
 

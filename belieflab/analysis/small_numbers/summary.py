@@ -86,7 +86,7 @@ def _parity(parity: pd.DataFrame) -> Finding:
         f"For the {figures.BLOCKS[block].lower()}, a repeat's chance {', and '.join(clauses)}.",
         figures.gaps(parity, "The draw being forecast", REPEAT_AXIS),
         _gap_table(parity, "Draw"),
-        "Rabin's believer expects a reversal on even draws only, since the urn is then refilled.",
+        "Rabin's believer expects a reversal on even draws only: before odd ones the urn is full.",
     )
 
 
@@ -110,7 +110,12 @@ def _market(market: pd.DataFrame) -> Finding:
     sentences = [
         f"The market's belief in {figures.QUESTIONS[row.question]} has a variance of"
         f" {row.variance:.4f}, against {row.bayesians:.4f} for Bayesians and {row.believers:.4f}"
-        " for believers with N = 4."
+        " for believers with N = 4"
+        + (
+            f" ({row.noisy_bayesians:.4f} and {row.noisy_believers:.4f} with this much noise)."
+            if abs(row.noisy_bayesians - row.bayesians) > 1e-4
+            else "."
+        )
         for row in market.itertuples()
     ]
     table = market.drop(columns=["rates", "weights", "participants"])
@@ -118,9 +123,14 @@ def _market(market: pd.DataFrame) -> Finding:
         "Market volatility",
         " ".join(sentences),
         figures.volatility(market),
-        table.assign(question=table["question"].map(figures.QUESTIONS))
-        .rename(columns={"question": "belief in", "low": "95% from", "high": "to"})
-        .rename(columns=str.capitalize),
+        table.assign(question=table["question"].map(figures.QUESTIONS)).rename(
+            columns={
+                "question": "belief in",
+                "low": "95% from",
+                "high": "to",
+                "noisy_bayesians": "noisy Bayesians",
+            }
+        ),
         "Equal cohorts have watched a stock for 0, 1, 2 and 3 months, and each believes the mean"
         " report of those who saw the same. Reports cannot leave 0 to 100, so noise alone lowers"
         " the variance: test against the noisy benchmarks, which have this sample's median noise.",
@@ -131,7 +141,7 @@ def _people(results: Results) -> PersonView:
     reports = results.small_numbers_reports
     x, y = "Bayesian answer (%)", "Report (%)"
     asked = reports["question"].map({"next_red": "next draw", "top_rate": "highest rate"})
-    points = reports.rename(columns={"bayes": x, "report": y}).assign(
+    points = reports.rename(columns={"bayes": x, "reported": y}).assign(
         series=reports["block"].map(figures.BLOCKS) + ", " + asked
     )
     tables = {"Fitted urn size": _fit_table(results.small_numbers_fits)}
@@ -155,7 +165,7 @@ def _gap(row: pd.Series) -> str:
     text = f"{abs(row['gap']):.1f} points {'below' if row['gap'] < 0 else 'above'} the Bayesian's"
     if math.isnan(row["low"]):
         return text
-    return f"{text} (95% interval {row['low']:+z.1f} to {row['high']:+z.1f})"
+    return f"{text} (gap's 95% interval: {row['low']:+z.1f} to {row['high']:+z.1f})"
 
 
 def _size(size: float) -> str:

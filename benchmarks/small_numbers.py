@@ -1,0 +1,67 @@
+"""Error rates of the small-numbers analysis: python -m benchmarks.small_numbers"""
+
+from collections.abc import Iterator
+from functools import cache
+from random import Random
+
+import numpy as np
+import pandas as pd
+
+from belieflab.analysis.small_numbers import fit
+from belieflab.simulation.small_numbers_people import Person
+from belieflab.tasks.prediction.design import PredictionDesign
+from belieflab.tasks.steps import draw_balls
+
+PEOPLE, STUDY = 4000, 20
+
+
+def main() -> None:
+    print(f"{PEOPLE} people in each row; pooled: {PEOPLE // STUDY} studies of {STUDY}")
+    print("N    noise  flagged  covered  median N  pooled flagged  pooled covered")
+    cases = [(np.inf, noise) for noise in (0, 2, 8, 15, 25)] + [(4, 0), (4, 8), (4, 15), (4, 25)]
+    for seed, (size, noise) in enumerate([*cases, (8, 8), (16, 8)]):
+        table = simulated(Person(size, noise), PEOPLE, seed)
+        fits = fit.fit_people(table)
+        line = f"{size:<4} {noise:5} {fits['detected'].mean():8.1%} {_covered(fits, size):8.1%}"
+        line += f" {fits['urn_size'].median():9.1f}"
+        if noise == 8 and size in (np.inf, 8):
+            studies = table.groupby(table["participant"].astype(int) // STUDY)
+            pooled = pd.DataFrame(fit.fit_pooled(study) for _, study in studies)
+            line += f" {pooled['detected'].mean():15.1%} {_covered(pooled, size):15.1%}"
+        print(line, flush=True)
+
+
+def simulated(person: Person, people: int, seed: int) -> pd.DataFrame:
+    """The needed columns for people of one kind, in the default design."""
+    table = _questions(people).copy()
+    beliefs = fit.model_answers(table, [person.urn_size])[:, 0]
+    reports = np.random.default_rng(seed).normal(beliefs, person.noise)
+    return table.assign(report=reports.round().clip(0, 100))
+
+
+@cache
+def _questions(people: int) -> pd.DataFrame:
+    columns = ["participant", "block", "trial", *fit.SITUATION]
+    rows = [(str(number), *row) for number in range(people) for row in _asked(Random(number))]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _asked(rng: Random) -> Iterator[tuple[object, ...]]:
+    for block in PredictionDesign().plan:
+        for trial in range(block.trials):
+            rates, weights = block.rates, block.weights
+            if block.name == "known":
+                rates, weights = (rates[trial % len(rates)],), (1,)
+            draws = draw_balls(rng.choices(rates, weights)[0], block.seen[-1], rng)
+            lists = [" ".join(map(str, numbers)) for numbers in (rates, weights)]
+            for seen in block.seen:
+                for question in block.questions:
+                    yield block.name, trial + 1, question, *lists, draws[:seen]
+
+
+def _covered(fits: pd.DataFrame, size: float) -> float:
+    return ((fits["urn_size_low"] <= size) & (size <= fits["urn_size_high"])).mean()
+
+
+if __name__ == "__main__":
+    main()
