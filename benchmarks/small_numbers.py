@@ -29,6 +29,22 @@ def main() -> None:
             pooled = pd.DataFrame(fit.fit_pooled(study) for _, study in studies)
             line += f" {pooled['detected'].mean():15.1%} {_covered(pooled, size):15.1%}"
         print(line, flush=True)
+    habits()
+
+
+def habits() -> None:
+    """How often people with no belief in small numbers, but another habit, are flagged."""
+    exact, noisy = (simulated(Person(noise=noise), PEOPLE, 99) for noise in (0, 8))
+    for name, reports in {
+        "exact, but in steps of 5": (exact["report"] / 5).round() * 5,
+        "exact, but in steps of 10": (exact["report"] / 10).round() * 10,
+        "noise 8, in steps of 10": (noisy["report"] / 10).round() * 10,
+        "noise 8, a quarter of the way to 50": 50 + 0.75 * (noisy["report"] - 50),
+        "noise 8, half way to 50": 50 + 0.5 * (noisy["report"] - 50),
+        "always 50": 50,
+        "at random": np.random.default_rng(99).integers(0, 101, len(exact)),
+    }.items():
+        print(f"{name}: {fit.fit_people(exact.assign(report=reports))['detected'].mean():.1%}")
 
 
 def simulated(person: Person, people: int, seed: int) -> pd.DataFrame:

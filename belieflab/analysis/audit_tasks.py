@@ -24,12 +24,14 @@ class Auditor:
     found: dict[tuple[str, int], list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def note(self, rows: pd.DataFrame, problem: str) -> None:
-        for row in rows.to_dict("records"):
+        for row in rows.to_dict("records") if len(rows) else ():
             self.found[row["source"], row["row"]].append(problem.format_map(row))
 
     def compare(self, frame: pd.DataFrame, column: str, expected: pd.Series) -> None:
         cells = frame[column]
         same = agree(cells, expected) if cells.dtype.kind in "fi" else cells == expected
+        if same.all():
+            return
         rows = frame[~same].assign(was=cells[~same].map(shown), due=expected[~same].map(shown))
         self.note(rows, column + " is {was}, expected {due}")
 
@@ -37,7 +39,8 @@ class Auditor:
         """A setting of each row's session, or NaN where designs.csv does not have it."""
         rows = self.designs[(self.designs["app"] == app) & (self.designs["setting"] == name)]
         values = {row.get("session"): _setting(row) for row in rows.to_dict("records")}
-        return pd.Series([values.get(code, np.nan) for code in frame["session"]], frame.index)
+        sessions = frame["session"].tolist()
+        return pd.Series([values.get(code, np.nan) for code in sessions], frame.index)
 
     def designed(self, frame: pd.DataFrame, column: str, expected: pd.Series) -> pd.Series:
         """The design's value of a column, checked against it, or else the column's own."""

@@ -13,9 +13,18 @@ def original(tmp_path_factory):
     return play(tmp_path_factory.mktemp("export"), [None, None, None, 0, 20, 21, 85, 150])
 
 
+@pytest.fixture(scope="module")
+def tables(original):
+    return read_tables(original)
+
+
 @pytest.fixture
 def export(original, tmp_path):
     return shutil.copytree(original, tmp_path / "export")
+
+
+def audit_with(tables, changed):
+    return audit(tables | read_tables(changed))
 
 
 def flip(cell):
@@ -66,11 +75,11 @@ def test_a_currency_without_decimals(tmp_path):
         ("payments", "total", more),
     ],
 )
-def test_a_changed_cell_is_named_once(export, table, column, change):
+def test_a_changed_cell_is_named_once(tables, export, table, column, change):
     path = export / f"{table}.csv"
     row = next(n for n, cells in enumerate(read(path), 1) if n > 2 and "value" not in cells)
     edit(path, row, column, change)
-    [line] = audit(read_tables(export))
+    [line] = audit_with(tables, path)
     assert line.startswith(f"{path}, row {row}: {column} is ")
     assert "expected" in line
 
@@ -90,13 +99,14 @@ def test_a_changed_draw_shows_in_the_payment_too(export):
 @pytest.mark.parametrize(
     "table", ["urn_task", "optimal_stopping", "law_small_numbers", "participants", "payments"]
 )
-def test_missing_and_repeated_rows_are_named(export, table):
+def test_missing_and_repeated_rows_are_named(tables, export, table):
     rows = read(export / f"{table}.csv")
     write(export / f"{table}.csv", [*rows, rows[1]])
-    [line] = audit(read_tables(export))
+    [line] = audit_with(tables, export / f"{table}.csv")
     assert f"{table}.csv, row {len(rows) + 1}" in line
     write(export / f"{table}.csv", rows[:1] + rows[2:])
-    assert any("missing" in line or "in the table" in line for line in audit(read_tables(export)))
+    lines = audit_with(tables, export / f"{table}.csv")
+    assert any("missing" in line or "in the table" in line for line in lines)
 
 
 def test_it_never_passes_on_what_it_cannot_check(export, tmp_path):

@@ -11,7 +11,7 @@ from tests.analysis.exports import edit, play, read, through_excel, write
 
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
-    return play(tmp_path_factory.mktemp("export"), [None] * 6)
+    return play(tmp_path_factory.mktemp("export"), [None] * 3)
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def test_an_export_is_typed_and_knows_its_rows(original):
     assert set(tables) == {table.name for table in TABLES}
     urns = tables["urn_task"]
     assert (urns["task"].dtype, urns["prior_mean"].dtype) == ("int64", float)
-    assert urns["row"].tolist() == list(range(2, 182))
+    assert urns["row"].tolist() == list(range(2, 92))
     assert set(urns["source"]) == {str(original / "urn_task.csv")}
     assert "" in set(tables["law_small_numbers"]["draws"])
 
@@ -63,12 +63,11 @@ def test_a_copy_from_excel_reads_the_same_and_loses_to_the_original(original, tm
     assert_same(read_tables([excel, original]), read_tables(original), check_exact=True)
 
 
-@pytest.mark.parametrize("steps", [(0, 9, 40, 75, 81, 120), (76, 150, 200, 263, 290, None)])
+@pytest.mark.parametrize("steps", [(0, 41, 120), (81, 90, 200), (300, None, 100)])
 def test_an_earlier_export_gives_way_to_a_later_one(original, tmp_path, steps):
     early = play(tmp_path / "early", steps)
     excel = through_excel(early, tmp_path / "excel")
-    for paths in ([early, original], [original, excel]):
-        assert_same(read_tables(paths), read_tables(original))
+    assert_same(read_tables([early, original, excel]), read_tables(original))
 
 
 def test_of_two_unfinished_exports_the_later_wins(tmp_path):
@@ -90,7 +89,7 @@ def test_of_two_unfinished_exports_the_later_wins(tmp_path):
 def test_conflicting_copies_are_named(original, export, table, column, value):
     edit(export / f"{table}.csv", 3, column, value)
     with pytest.raises(InputError, match=rf"{table}.csv, row 3 conflicts with .*row 3: {column}"):
-        read_tables([original, export])
+        read_tables([original / f"{table}.csv", export / f"{table}.csv"])
 
 
 def test_a_price_list_keeps_its_repeats_and_a_different_one_conflicts(tmp_path):

@@ -112,7 +112,7 @@ def _market(market: pd.DataFrame) -> Finding:
         f" {row.variance:.4f}, against {row.bayesians:.4f} for Bayesians and {row.believers:.4f}"
         " for believers with N = 4"
         + (
-            f" ({row.noisy_bayesians:.4f} and {row.noisy_believers:.4f} with this much noise)."
+            f" ({row.noisy_bayesians:.4f} and {row.noisy_believers:.4f} at this sample's noise)."
             if abs(row.noisy_bayesians - row.bayesians) > 1e-4
             else "."
         )

@@ -54,8 +54,8 @@ def test_the_pooled_interval_holds_the_truth_and_widens_when_people_differ():
 
 
 def test_rounding_alone_is_no_evidence_in_a_large_sample():
-    pooled = results(simulated(Person(noise=0), 400, seed=5)).small_numbers_pooled
-    assert (pooled["urn_size"] == np.inf).all() and not pooled["detected"].any()
+    pooled = fit.fit_pooled(simulated(Person(noise=0), 400, seed=5))
+    assert pooled["urn_size"] == np.inf and not pooled["detected"]
 
 
 def test_the_hot_hand_shows_without_the_model():
