@@ -1,6 +1,6 @@
 """How often each method labels simulated people rightly and wrongly.
 
-    python benchmarks/urn_calibration.py [--size N] [--seed S]
+    python benchmarks/urn_calibration.py [--size N] [--seed S] [--only SCENARIO]
 
 The default design takes N people for each bias and 5 N Bayesians. Every other scenario takes N / 2
 and 2 N, spread over ten random designs. The exit status is 1 if a target is missed.
@@ -16,13 +16,13 @@ import numpy as np
 import pandas as pd
 
 from belieflab.analysis.urn import FAMILY_OF, Results, analyze
-from belieflab.simulation.urn_people import PEOPLE, Sliders, Urn, sample
+from belieflab.simulation.urn_people import PEOPLE, Noise, Sliders, Urn, sample
 from belieflab.tasks.urn.design import UrnDesign
 from belieflab.theory.updating import unidentified
 
 MOST_FALSE, LEAST_FOUND, MOST_STRAY = 5, 90, 10  # percent
 DESIGNS = 10
-NOISES = ("carried", "independent")
+NOISES: tuple[Noise, ...] = ("carried", "independent")
 MAIN = [
     *("overinference", "underinference", "base_rate_neglect", "base_rate_overuse"),
     *("optimism", "pessimism", "hot_hand", "gamblers_fallacy"),
@@ -61,19 +61,22 @@ def main() -> int:
     )
     parser.add_argument("--size", type=int, default=200)
     parser.add_argument("--seed", type=int, default=2024)
+    parser.add_argument("--only", choices=["default", *(each.name for each in SCENARIOS)])
     options = parser.parse_args()
     size, rng = options.size, np.random.default_rng(options.seed)
 
-    sizes = dict.fromkeys(PEOPLE, size) | {"bayesian": 5 * size}
-    default = measure(Scenario("default"), [urns_of(UrnDesign())], sizes, rng)
-    print("The default design, noise 0.2. Percentages; `stray` is a label from another family.")
-    print(default.unstack("noise").loc[list(PEOPLE)].round(2).to_string(), flush=True)
-    met = [meets_targets(default)]
+    met = []
+    if options.only in (None, "default"):
+        sizes = dict.fromkeys(PEOPLE, size) | {"bayesian": 5 * size}
+        default = measure(Scenario("default"), [urns_of(UrnDesign())], sizes, rng)
+        print("The default design, noise 0.2. Percentages; `stray` is a label from another family.")
+        print(default.unstack("noise").loc[list(PEOPLE)].round(2).to_string(), flush=True)
+        met.append(meets_targets(default))
 
     print("\nRandom designs. Bayesians labelled, then the worst of the eight main biases.")
     each = max(1, size // (2 * DESIGNS))
     sizes = dict.fromkeys(MAIN, each) | {"bayesian": 4 * each}
-    for scenario in SCENARIOS:
+    for scenario in (one for one in SCENARIOS if options.only in (None, one.name)):
         rates = measure(scenario, random_designs(scenario.urns, rng), sizes, rng)
         met.append(meets_targets(rates.loc[["bayesian"]] if scenario.beyond_power else rates))
         for noise in NOISES:
@@ -97,7 +100,7 @@ def measure(
         settings: dict[str, Any] = {
             key: getattr(scenario, key) for key in ("mean_noise", "sd_noise", "biased_from_start")
         }
-        person = replace(PEOPLE[name], **settings | {"noise": noise})
+        person = replace(PEOPLE[name], noise=noise, **settings)
         parts = [sample(person, urns, size, rng, scenario.sliders) for urns in designs]
         table = pd.concat(
             part.assign(participant=f"{number}-" + part["participant"])

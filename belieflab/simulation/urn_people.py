@@ -12,6 +12,7 @@ from belieflab.errors import InputError
 from belieflab.theory import beta, updating
 from belieflab.theory.updating import Weights
 
+Noise = Literal["carried", "independent"]
 Sliders = Literal["real", "unrounded", "uncapped"]
 Urn = tuple[bool, str, str]  # dollar urn, first draws, second draws
 
@@ -27,7 +28,7 @@ class Person:
     weights: Weights = field(default_factory=Weights)
     mean_noise: float = 0.2
     sd_noise: float = 0.2
-    noise: Literal["carried", "independent"] = "carried"
+    noise: Noise = "carried"
     biased_from_start: bool = False  # the weights on balls apply to the first draws too
 
     def __post_init__(self) -> None:
