@@ -1,0 +1,43 @@
+"""Write a simulated export, and never over real data."""
+
+from pathlib import Path
+
+from belieflab.errors import InputError
+from belieflab.simulation.kinds import parameters
+from belieflab.simulation.session import PREFIX, Cast
+from belieflab.spreadsheet import read_sheet, write_rows
+from belieflab.tasks.export import Dataset, all_tables, write_export
+
+TRUTH = "true_parameters.csv"
+TRUTH_HEADER = ["participant", "app", "kind", "parameter", "value"]
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse a folder with data that is not simulated: it would be lost, or analysed with ours."""
+    ours = {f"{table.name}.csv" for table in all_tables()}
+    for path in sorted(folder.glob("*.[cC][sS][vV]")):
+        if path.name in (TRUTH, "codebook.csv"):
+            continue
+        sheet = read_sheet(path, ["session"])
+        if "session" in sheet.header:
+            simulated = all(session.startswith(PREFIX) for session in sheet.texts("session"))
+        else:
+            simulated = (folder / TRUTH).exists() and path.name.lower() not in ours
+        if not simulated:
+            raise InputError(
+                f"{folder} holds {path.name}, which is not from a simulation, so nothing was"
+                " written. Choose another folder with --out."
+            )
+
+
+def write_simulated(data: Dataset, cast: Cast, folder: Path) -> None:
+    """The export and the true parameters, into a folder that has passed `check_folder`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    truth = (
+        (person.code, task, role.kind, name, value)
+        for person, roles in zip(data.people, cast, strict=True)
+        for task, role in roles.items()
+        for name, value in parameters(role.person).items()
+    )
+    write_rows(folder / TRUTH, TRUTH_HEADER, truth)
+    write_export(data, folder)

@@ -1,0 +1,87 @@
+"""Try out each of a config's tasks, and count the evidence up into tables."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.stats import binomtest
+
+from belieflab.simulation.kinds import BAYESIAN, kinds_by_task
+from belieflab.simulation.options import Population, Trial
+from belieflab.simulation.planned import Planned
+from belieflab.simulation.power import small_numbers, stopping, urn
+from belieflab.simulation.power.evidence import Estimate, Rate
+from belieflab.spreadsheet import write_rows
+
+EVIDENCE = {module.TASK: module.evidence for module in (urn, stopping, small_numbers)}
+
+
+@dataclass(frozen=True)
+class Results:
+    """Each frame is written to the CSV file of its name; docs/simulation.md lists the columns."""
+
+    power_rates: pd.DataFrame
+    power_recovery: pd.DataFrame
+    power_confusion: pd.DataFrame
+    power_estimates: pd.DataFrame
+    power_left_out: pd.DataFrame
+
+
+def estimate_power(planned: Planned, population: Population, trial: Trial) -> Results:
+    """The tasks share the effort. Bayesians are always tried, for the rates of false findings."""
+    each = replace(trial, effort=max(trial.effort / len(planned.tasks), 0.01))
+    found = {
+        task: EVIDENCE[task](planned, list(dict.fromkeys([BAYESIAN, *kinds])), population, each)
+        for task, kinds in kinds_by_task(population, planned.tasks).items()
+    }
+
+    def table(part: str, columns: tuple[str, ...]) -> pd.DataFrame:
+        rows = [(app, *row) for app, own in found.items() for row in getattr(own, part)]
+        return pd.DataFrame(rows, columns=["app", *columns])
+
+    estimates = table("estimates", Estimate._fields)
+    confusion = table("confusion", ("kind", "best_model", "people", "of"))
+    left_out = [
+        (app, reason, people)
+        for app, own in found.items()
+        for reason, people in own.left_out["reason"].value_counts().items()
+    ]
+    return Results(
+        power_rates=_with_rate(table("rates", Rate._fields), "hits"),
+        power_recovery=_recovery(estimates),
+        power_confusion=_with_rate(confusion, "people"),
+        power_estimates=estimates,
+        power_left_out=pd.DataFrame(left_out, columns=["app", "reason", "people"]),
+    )
+
+
+def write_tables(results: Results, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, frame in vars(results).items():
+        write_rows(folder / f"{name}.csv", list(frame), frame.itertuples(False, None))
+
+
+def _with_rate(table: pd.DataFrame, hits: str) -> pd.DataFrame:
+    """The share, with its 95% Clopper-Pearson interval or the table's own where that is wider."""
+    pairs = zip(table[hits], table["of"], strict=True)
+    ends = np.reshape([binomtest(round(k), n).proportion_ci() for k, n in pairs], (-1, 2))
+    return table.drop(columns=["low", "high"], errors="ignore").assign(
+        rate=table[hits] / table["of"],
+        low=np.fmin(ends[:, 0], table.get("low", np.nan)),
+        high=np.fmax(ends[:, 1], table.get("high", np.nan)),
+    )
+
+
+def _recovery(estimates: pd.DataFrame) -> pd.DataFrame:
+    rows = []
+    for key, group in estimates.groupby(["app", "kind", "parameter"], sort=False):
+        known = group[["true", "estimate"]].dropna().astype(float)
+        errors = (known["estimate"] - known["true"]).quantile([0.05, 0.5, 0.95])
+        varies = len(known) > 2 and known.nunique().min() > 1
+        correlation = known.corr("spearman").iloc[0, 1] if varies else np.nan
+        middle = group["true"].median(), known["estimate"].median()
+        rows.append((*key, len(group), len(known), *middle, *errors, correlation))
+    columns = ["app", "kind", "parameter", "people", "estimated", "true", "estimate"]
+    columns += ["error_low", "error_median", "error_high", "correlation"]
+    return pd.DataFrame(rows, columns=columns)

@@ -1,0 +1,109 @@
+"""Power in the urn task: each person's labels and weights, and the pooled regressions."""
+
+from collections import Counter
+from dataclasses import asdict
+
+import numpy as np
+import pandas as pd
+from tqdm import trange
+
+from belieflab.analysis import urn
+from belieflab.analysis.urn import published
+from belieflab.analysis.urn.reports import panel
+from belieflab.simulation import urn_people
+from belieflab.simulation.kinds import BAYESIAN, person_of
+from belieflab.simulation.options import Population, Trial
+from belieflab.simulation.planned import Planned
+from belieflab.simulation.players import urns_of
+from belieflab.simulation.power.evidence import Estimate, Evidence, Rate, generator
+from belieflab.theory.updating import TERMS, Weights
+
+TASK = "urn_task"
+PEOPLE_OF_A_KIND = 60
+BAYESIANS = 240
+STUDIES = 80
+
+People = dict[str, urn_people.Person]
+
+
+def evidence(planned: Planned, kinds: list[str], population: Population, trial: Trial) -> Evidence:
+    people = {kind: person_of(TASK, kind, population) for kind in kinds}
+    urns, rng = urns_of(planned.designs[TASK]), generator(trial, TASK)
+    sizes = dict.fromkeys(kinds, trial.people(PEOPLE_OF_A_KIND))
+    sizes[BAYESIAN] = trial.people(BAYESIANS)
+    tables = {kind: _sample(kind, people, urns, size, rng) for kind, size in sizes.items()}
+    results = urn.analyze({TASK: pd.concat(tables.values(), ignore_index=True)})
+    weights = results.urn_weights.set_index(["participant", "term"])["estimate"].to_dict()
+    estimates = [
+        Estimate(kind, term, true, weights.get((participant, term), np.nan))
+        for kind, table in tables.items()
+        for term, true in asdict(people[kind].weights).items()
+        if kind == BAYESIAN or true != getattr(Weights(), term)
+        for participant in table["participant"].unique()
+    ]
+    rates = _label_rates(results.urn_biases, sizes) + _study_rates(people, urns, trial, rng)
+    return Evidence(rates, estimates, results.left_out)
+
+
+def _sample(
+    kind: str, people: People, urns: list[urn_people.Urn], size: int, rng: np.random.Generator
+) -> pd.DataFrame:
+    table = urn_people.sample(people[kind], urns, size, rng)
+    return table.assign(participant=f"{kind} " + table["participant"])
+
+
+def _label_rates(biases: pd.DataFrame, sizes: dict[str, int]) -> list[Rate]:
+    """A label is false if it comes from another family than the planted bias."""
+    labels, rates = biases[biases["detected"] == 1], []
+    for method in ("calibrated", "published"):
+        for kind, size in sizes.items():
+            own = labels[labels["participant"].str.startswith(f"{kind} ")]
+            own = own[own["method"] == method]
+            if kind != BAYESIAN:
+                found = int((own["bias"] == kind).sum())
+                rates.append(Rate("person", method, kind, "found", found, size))
+            others = own[own["bias"].map(urn.FAMILY_OF) != urn.FAMILY_OF.get(kind, "")]
+            false = others["participant"].nunique()
+            rates.append(Rate("person", method, kind, "false", false, size))
+    return rates
+
+
+def _study_rates(
+    people: People, urns: list[urn_people.Urn], trial: Trial, rng: np.random.Generator
+) -> list[Rate]:
+    """Each bias's test, in studies where some people have it and in studies of Bayesians alone."""
+    biased = [kind for kind in people if kind != BAYESIAN]
+    studies = trial.studies(STUDIES)
+    found: Counter[str] = Counter()
+    false: Counter[str] = Counter()
+    for _ in trange(studies, desc="Urn task: studies", leave=False, disable=None):
+        bayesians = _sample(BAYESIAN, people, urns, trial.participants, rng)
+        unbiased = published.equations(panel(bayesians), pooled=True)
+        rest = bayesians.iloc[trial.biased * len(urns) :]
+        for kind in biased:
+            study = pd.concat([_sample(kind, people, urns, trial.biased, rng), rest])
+            found[kind] += _shows(people[kind], published.equations(panel(study), pooled=True))
+            false[kind] += _shows(people[kind], unbiased)
+    return [Rate("study", "pooled", kind, "found", found[kind], studies) for kind in biased] + [
+        Rate("study", "pooled", kind, "false", false[kind], studies) for kind in biased
+    ]
+
+
+def _shows(person: urn_people.Person, fitted: published.Equations) -> bool:
+    """Whether a slope that the bias moves lies significantly on that side of the Bayesian's."""
+    bayes = _slopes(Weights())
+    for (equation, term), true in _slopes(person.weights).items():
+        if true != (null := bayes[equation, term]):
+            slope = fitted[equation].estimate(term)
+            right_side = (slope.value[0] - null) * (true - null) > 0
+            if right_side and slope.p_value(null)[0] < published.LEVELS["none"]:
+                return True
+    return False
+
+
+def _slopes(weights: Weights) -> dict[tuple[int, str], float]:
+    return {
+        (equation, term): value
+        for equation, values in zip((14, 15), weights.coefficients(), strict=True)
+        for term, value in zip(TERMS, values, strict=True)
+    } | {(16, "bayes_variance"): weights.variance}

@@ -1,0 +1,86 @@
+import numpy as np
+import pandas as pd
+import pytest
+from statsmodels.stats.power import TTestIndPower, TTestPower
+
+from belieflab.errors import InputError
+from belieflab.simulation.commands import power
+from belieflab.simulation.options import Population, Trial
+from belieflab.simulation.planned import read_planned
+from belieflab.simulation.power import estimate_power, small_numbers, stopping
+
+
+def rates_of(results):
+    return results.power_rates.set_index(["level", "test", "kind", "outcome"])["rate"]
+
+
+def test_a_clear_urn_bias_is_found_and_measured_and_a_faint_one_is_not():
+    planned, trial = read_planned("urn_task"), Trial(participants=30, effort=0.08)
+    clear, faint = (
+        estimate_power(planned, Population(people="base_rate_neglect", strength=strength), trial)
+        for strength in (1, 0.01)
+    )
+    for test in [("person", "calibrated"), ("study", "pooled")]:
+        found = (*test, "base_rate_neglect", "found")
+        assert rates_of(clear)[found] >= 0.8 and rates_of(faint)[found] <= 0.4
+    assert rates_of(clear)["person", "calibrated", "bayesian", "false"] < 0.15
+    [row] = clear.power_recovery.query("kind == 'base_rate_neglect'").itertuples()
+    assert row.parameter == "prior" and row.estimate == pytest.approx(row.true, abs=0.1)
+
+
+def test_believers_are_found_and_bayesians_are_not():
+    trial = Trial(participants=20, effort=0.05)
+    rates = rates_of(estimate_power(read_planned("law_small_numbers"), Population(), trial))
+    assert (rates.xs("found", level="outcome") > 0.9).all()
+    assert (rates.xs("false", level="outcome") < 0.2).all()
+
+
+def test_a_pooled_study_has_the_planned_share_of_biased_people_and_their_noise():
+    table = pd.DataFrame({"participant": np.repeat(["a", "b"], 50)})
+    table[small_numbers.SITUATION] = ""
+    beliefs, trial = np.tile([40, 60], (100, 1)), Trial(participants=40, share=0.25)
+    study = small_numbers._study(table, beliefs, 5, trial, np.random.default_rng(1))
+    reports = study.groupby("participant")["report"]
+    assert reports.ngroups == 40 and (reports.mean() > 50).sum() == 10
+    assert reports.std().mean() == pytest.approx(5, rel=0.1)
+
+
+def test_the_power_of_the_t_tests_agrees_with_statsmodels():
+    rng, trial = np.random.default_rng(1), Trial(participants=60, samples_gap=0.5)
+    who = pd.DataFrame({"condition": np.repeat(["a", "b"], 2000), "participant": range(4000)})
+    own = who.assign(agent="participant", samples=np.repeat([5, 7], 2000) + rng.normal(size=4000))
+    means = pd.concat([own, who.assign(agent="objective_observer", samples=6)])
+    design = read_planned("stopping_study3").designs["optimal_stopping"]
+    rates = stopping._study_rates(means, design, trial, rng)
+    expected = {
+        ("observer", "found"): TTestPower().power(0.5, 30, 0.05 / 4),
+        ("observer", "false"): 0.05 / 4,
+        ("conditions", "found"): TTestIndPower().power(0.5, 30, 0.05),
+        ("conditions", "false"): 0.05,
+    }
+    found = {(rate.test, rate.outcome): rate.hits / rate.of for rate in rates}
+    assert found == pytest.approx(expected, abs=0.06)
+
+
+def test_the_cutoff_model_is_recovered():
+    planned = read_planned("optimal_stopping", ["stopping_conditions=baseline options=7"])
+    people = Population(people="cutoff", choice_noise=0.5)
+    results = estimate_power(planned, people, Trial(effort=0.15))
+    confusion = results.power_confusion.set_index(["kind", "best_model"])["rate"]
+    assert confusion["cutoff", "cutoff"] >= 0.8 > confusion["bayesian", "cutoff"]
+    assert confusion.groupby("kind").sum().tolist() == pytest.approx([1, 1])
+    assert results.power_recovery.set_index("kind").loc["cutoff", "error_median"] == 0
+
+
+def test_a_design_too_small_to_analyse_says_why(tmp_path, capsys):
+    power("demo", out=tmp_path, trial=Trial(participants=4, effort=0.01))
+    printed = capsys.readouterr().out
+    assert printed.isascii() and "Left out" in printed
+    rates = pd.read_csv(tmp_path / "power_rates.csv")
+    assert rates["rate"].between(rates["low"], rates["high"]).all()
+    assert set(pd.read_csv(tmp_path / "power_left_out.csv")["app"]) >= {"urn_task"}
+
+
+def test_too_few_people_for_the_conditions_are_refused(tmp_path):
+    with pytest.raises(InputError, match="6 conditions"):
+        power("stopping_study1", out=tmp_path, trial=Trial(participants=11))
