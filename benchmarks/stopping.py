@@ -4,6 +4,7 @@
 
 FOLDER is a study, or holds several: `input/` has the tables, and `published/` the authors'
 stopping_fits.csv and stopping_observer.csv. The exit status is 1 if a target is missed.
+The speed target assumes two idle cores.
 """
 
 import argparse
@@ -68,7 +69,8 @@ def main() -> int:
 def run_analyze(tables: Path, out: Path, conventions: str) -> Run:
     """The whole command's time, and the peak memory of it and its workers together."""
     command = [sys.executable, "-m", "belieflab", "analyze", tables, "--out", out]
-    start, peak, cpu = time.perf_counter(), 0, {}
+    start, peak = time.perf_counter(), 0
+    cpu: dict[int, float] = {}
     process = psutil.Popen([*command, "--conventions", conventions], stdout=subprocess.DEVNULL)
     while True:
         with suppress(psutil.Error):
