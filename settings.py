@@ -24,7 +24,7 @@ URN_TASK = dict(
     urn_second_draws="3 5 7",
     urn_report_budget=10.00,  # split evenly over all lotteries
     urn_red_ball_pay=0.01,  # for each red ball in a dollar urn
-    urn_seed=1,  # fixes the urns and draws for everyone
+    urn_seed=6,  # fixes the urns and draws for everyone
     urn_tour=True,
     urn_must_identify=True,
 )

@@ -10,6 +10,7 @@ from cyclopts import App, Parameter
 
 from belieflab import __version__, workspace
 from belieflab.errors import InputError
+from belieflab.simulation import commands as simulation
 
 app = App(
     name="belieflab",
@@ -120,6 +121,35 @@ def audit(*paths: Path) -> None:
 
 
 @app.command
+def bonus(
+    *paths: Path,
+    prolific: Path | None = None,
+    paid: tuple[Path, ...] = (),
+    mark_paid: bool = False,
+    discard: bool = False,
+) -> None:
+    """Write Prolific's bulk bonus list from an export. It never moves money.
+
+    Everyone listed goes into paid.csv in the study's folder, and is never listed again.
+
+    Args:
+        prolific: Prolific's demographic export, to compare with.
+        paid: A bulk list that you have paid some other way.
+        mark_paid: Record the waiting lists as paid, and remove their files.
+        discard: Withdraw the waiting lists, which you have not paid.
+    """
+    from belieflab.paying import close_lists, write_bonus_lists
+
+    record = workspace.find_study() or Path.cwd()
+    if mark_paid and discard:
+        raise InputError("Give either --mark-paid or --discard.")
+    if mark_paid or discard:
+        print("\n".join(close_lists(record, paid=mark_paid)))
+    else:
+        print("\n".join(write_bonus_lists(paths, record, prolific, paid)))
+
+
+@app.command
 def analyze(
     *paths: Path,
     out: Path = Path("results"),
@@ -134,6 +164,10 @@ def analyze(
     from belieflab.analysis.run import analyze_to_folder
 
     print(f"Open {analyze_to_folder(paths, out, conventions)}")
+
+
+app.command(simulation.simulate)
+app.command(simulation.power)
 
 
 @app.command

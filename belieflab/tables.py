@@ -51,21 +51,28 @@ def lottery_columns(prefix: str, subject: str) -> tuple[Column, ...]:
     )
 
 
-def beta_report_columns(stage: str, report: str) -> tuple[Column, ...]:
+def beta_report_columns(prefix: str = "", report: str = "the report") -> tuple[Column, ...]:
+    """What `tasks.beta_report` records. Percentage points are of the quantity's range."""
     return (
-        Column(f"{stage}_mean", "number", f"Expected share of red, {report}", POINTS, True),
-        Column(f"{stage}_sd", "number", f"Standard deviation, {report}", POINTS, True),
-        Column(f"{stage}_a", "number", f"Beta shape a, {report}"),
-        Column(f"{stage}_b", "number", f"Beta shape b, {report}"),
+        Column(f"{prefix}mean", "number", f"Expected value, {report}", POINTS, True),
+        Column(f"{prefix}sd", "number", f"Standard deviation, {report}", POINTS, True),
+        Column(f"{prefix}a", "number", f"Beta shape a, {report}"),
+        Column(f"{prefix}b", "number", f"Beta shape b, {report}"),
+        Column(f"{prefix}response_ms", "integer", f"Response time, {report}", "ms"),
+        Column(f"{prefix}moves", "integer", f"Slider moves, {report}"),
+        Column(f"{prefix}d", "number", "Draw from the true distribution that scores the mean"),
+        Column(f"{prefix}d1", "number", "First such draw that scores the variance"),
+        Column(f"{prefix}d2", "number", "Second such draw that scores the variance"),
+        *lottery_columns(f"{prefix}mean_", f"the mean, {report}"),
+        *lottery_columns(f"{prefix}var_", f"the variance, {report}"),
+    )
+
+
+def _urn_report_columns(stage: str, report: str) -> tuple[Column, ...]:
+    return (
+        *beta_report_columns(f"{stage}_", f"{report} on the share of red"),
         Column(f"{stage}_bayes_mean", "number", "Bayesian mean given all draws so far", POINTS),
         Column(f"{stage}_bayes_sd", "number", "Bayesian standard deviation, likewise", POINTS),
-        Column(f"{stage}_response_ms", "integer", f"Response time, {report}", "ms"),
-        Column(f"{stage}_moves", "integer", f"Slider moves, {report}"),
-        Column(f"{stage}_d", "number", "Draw from the Bayesian posterior that scores the mean"),
-        Column(f"{stage}_d1", "number", "First such draw that scores the variance"),
-        Column(f"{stage}_d2", "number", "Second such draw that scores the variance"),
-        *lottery_columns(f"{stage}_mean_", f"the mean, {report}"),
-        *lottery_columns(f"{stage}_var_", f"the variance, {report}"),
     )
 
 
@@ -81,8 +88,8 @@ URN_TASK = Table(
         Column("red_balls", "integer", "Red balls among its 100"),
         Column("first_draws", "text", "Draws before the first report, as RRB", needed=True),
         Column("second_draws", "text", "Further draws before the second report", needed=True),
-        *beta_report_columns("prior", "first report"),
-        *beta_report_columns("posterior", "second report"),
+        *_urn_report_columns("prior", "first report"),
+        *_urn_report_columns("posterior", "second report"),
         Column("prize", "number", "What each lottery pays if won, unrounded", MONEY),
         Column("red_ball_pay", "number", "Pay per red ball, due with the second report", MONEY),
         Column("earnings", "number", "Lotteries won plus pay for red balls, unrounded", MONEY),

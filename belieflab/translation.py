@@ -34,6 +34,8 @@ def update_catalog(study: Path, language: str) -> tuple[Path, int]:
     path = _po_file(study, str(locale))
     catalog = _read(path) if path.exists() else Catalog(locale, header_comment="#", fuzzy=False)
     catalog.update(template, no_fuzzy_matching=True, update_creation_date=False)
+    for entry in catalog:
+        entry.flags.discard("python-format")  # a percent sign here is only a percent sign
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
         write_po(file, catalog, width=100, include_lineno=False)

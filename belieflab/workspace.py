@@ -1,9 +1,11 @@
 """Study folders: writing a new one, finding the one to use, and reading its settings."""
 
 import os
+import re
 import runpy
 import shutil
 import traceback
+from numbers import Number
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -52,12 +54,14 @@ def enter_study(folder: Path | None = None) -> SimpleNamespace:
         )
     os.chdir(folder)
     try:
-        return SimpleNamespace(**runpy.run_path("settings.py"))
+        settings = SimpleNamespace(**runpy.run_path("settings.py"))
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == "settings.py"]
         line = lines[-1] if lines else getattr(error, "lineno", "?")
         raise InputError(f"settings.py, line {line}: {getattr(error, 'msg', error)}") from None
+    _check_configs(settings)
+    return settings
 
 
 def session_config(settings: Any, name: str) -> dict[str, Any]:
@@ -65,3 +69,20 @@ def session_config(settings: Any, name: str) -> dict[str, Any]:
     if name not in configs:
         raise InputError(f"No session config is called {name!r}. There are: {', '.join(configs)}.")
     return settings.SESSION_CONFIG_DEFAULTS | configs[name]
+
+
+def _check_configs(settings: SimpleNamespace) -> None:
+    """Catch the slips on which oTree would stop with a traceback."""
+    names = []
+    for own in getattr(settings, "SESSION_CONFIGS", None) or [{}]:
+        config = getattr(settings, "SESSION_CONFIG_DEFAULTS", {}) | own
+        name = config.get("name")
+        where = f"settings.py, session config {name!r}"
+        if not re.fullmatch(r"\w+", name or "", re.ASCII) or name in names:
+            raise InputError(f"{where}: it needs a name of its own, of letters, digits and _.")
+        names.append(name)
+        if not isinstance(config.get("participation_fee"), Number):
+            raise InputError(f"{where}: participation_fee must be a number, without quotes.")
+        for app in config.get("app_sequence") or ["(none)"]:
+            if not Path(app, "__init__.py").is_file():
+                raise InputError(f"{where}: app_sequence has {app!r}, but there is no such app.")

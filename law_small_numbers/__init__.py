@@ -56,6 +56,7 @@ class Predictions(TaskPage):
             **{name: name in design.blocks for name in ("known", "unknown", "market")},
             "prize": money(design.prize, study.currency),
             "urns": kinds(design.urn_rates, design.urn_weights),
+            "unequal": len(set(design.urn_weights)) > 1,
             "stocks": kinds(design.market_rates, design.market_weights),
             "top_red": round(100 * max(design.urn_rates)),
             "top_share": percent(max(design.market_rates)),

@@ -7,7 +7,7 @@ from typing import Any
 from otree.api import BaseConstants, BaseGroup, BasePlayer, BaseSubsession
 
 from belieflab import tables
-from belieflab.experiment import StudyPage, data_page_export, wording
+from belieflab.experiment import UnforcedPage, data_page_export, wording
 from belieflab.experiment.visits import end_visit, people_in, status_of
 from belieflab.tasks.money import rounded
 from belieflab.tasks.people import Person
@@ -60,7 +60,7 @@ def lines(person: Person) -> list[tuple[str, Decimal]]:
     return shown
 
 
-class Payment(StudyPage):
+class Payment(UnforcedPage):
     template_name = "payment/page.html"
 
     @staticmethod

@@ -5,7 +5,7 @@ from typing import Any
 from otree.api import BaseConstants, BaseGroup, BasePlayer, BaseSubsession, models
 
 from belieflab import tables
-from belieflab.experiment import StudyPage, data_page_export, exports, wording
+from belieflab.experiment import UnforcedPage, data_page_export, exports, wording
 from belieflab.experiment.pages import keep_wording
 from belieflab.experiment.sessions import setup_of
 from belieflab.experiment.visits import begin_visit, end_visit
@@ -31,7 +31,7 @@ class Player(BasePlayer):
     consent = models.BooleanField()
 
 
-class Consent(StudyPage):
+class Consent(UnforcedPage):
     form_model = "player"
     form_fields = ("consent",)
     template_name = "welcome/page.html"

@@ -2,7 +2,7 @@
 
 import { copy } from "./dom.js";
 
-const DOUBLE_CLICK_MS = 350;
+const DOUBLE_CLICK_MS = 300;
 
 export class Screen {
   constructor(step, storageKey) {
@@ -32,7 +32,8 @@ export class Screen {
     form.addEventListener("submit", (event) => event.preventDefault());
     // A double click or a held key must not answer the next screen too.
     form.addEventListener("click", (event) => {
-      if (event.detail > 1 && this.#visibleMs() < DOUBLE_CLICK_MS) event.preventDefault();
+      const echo = event.detail > 1 && this.#visibleMs() < DOUBLE_CLICK_MS;
+      if (echo && event.target.closest("button:not([data-rapid])")) event.preventDefault();
     });
     form.addEventListener("keydown", (event) => {
       if (event.repeat && (event.key === "Enter" || event.key === " ")) event.preventDefault();

@@ -10,7 +10,7 @@ const shared = {
   async instructions(screen) {
     const pages = instructionsOn(screen.topic);
     for (let at = 0; at < pages.length; ) {
-      const form = screen.show({ page: at + 1, pages: pages.length, first: at === 0 });
+      const form = screen.show({ page: at + 1, pages: pages.length, several: pages.length > 1, first: at === 0 });
       form.prepend(pages[at].cloneNode(true));
       screen.focus();
       at += (await screen.submitted())?.value === "back" ? -1 : 1;

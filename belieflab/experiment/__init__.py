@@ -5,13 +5,15 @@ from sqlalchemy import event
 from belieflab.experiment import arrival, dashboard, exports, internals, schema, sessions, wording
 from belieflab.experiment.exports import data_page_export
 from belieflab.experiment.gateway import Gateway
-from belieflab.experiment.pages import StudyPage, TaskPage
+from belieflab.experiment.internals import UnforcedPage
+from belieflab.experiment.pages import TaskPage
 
-__all__ = ["StudyPage", "TaskPage", "data_page_export"]
+__all__ = ["TaskPage", "UnforcedPage", "data_page_export"]
 
 internals.install(Gateway, arrival.session_full)
 internals.with_each_new_session(sessions.store_setup)
 internals.add_template_tag("say", wording.say)
+internals.add_template_tag("language", lambda *_: internals.settings.LANGUAGE_CODE)
 internals.add_route("/belieflab/dashboard/{code}", dashboard.DashboardData)
 internals.add_route("/belieflab/payments/{code}", dashboard.PaymentSheet)
 internals.add_route("/belieflab/export", exports.Download)

@@ -3,6 +3,7 @@
 tests/experiment/test_internals.py has a test for each change made here.
 """
 
+import atexit
 import html
 import os
 import sqlite3
@@ -11,7 +12,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import otree.database
 import otree.main
 import otree.middleware
 import otree.views.participant
@@ -144,11 +144,15 @@ class UnforcedPage(Page):
 
 
 def _use_own_sqlite_file() -> None:
-    # oTree ignores the path in a sqlite:// URL. The timeout lets an export in another process wait.
-    otree.database.sqlite_disk_conn.close()
-    otree.database.sqlite_disk_conn = sqlite3.connect(
-        sqlite_file(), timeout=30, check_same_thread=False
-    )
+    # oTree ignores the path in a sqlite:// URL, and opens db.sqlite3 whatever it says.
+    def connect() -> sqlite3.Connection:
+        stored = sqlite3.connect(sqlite_file(), timeout=30, check_same_thread=False)
+        # A commit still waits for the disk, but once, and never for an export that is reading.
+        stored.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
+        atexit.register(stored.close)  # folds the -wal file back into the database
+        return stored
+
+    engine.pool._creator = connect
 
 
 def _escape_session_form() -> None:

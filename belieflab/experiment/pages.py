@@ -10,7 +10,7 @@ from otree.api import BasePlayer
 from sqlalchemy import select
 
 from belieflab.experiment import wording
-from belieflab.experiment.internals import Session, UnforcedPage, connection, settings
+from belieflab.experiment.internals import Session, UnforcedPage, connection
 from belieflab.experiment.loop import begin_run, run_status
 from belieflab.experiment.schema import wordings
 from belieflab.experiment.sessions import setup_of
@@ -19,18 +19,11 @@ from belieflab.tasks.steps import Context, Task
 from belieflab.tasks.study import TASKS, StudyDesign
 
 
-class StudyPage(UnforcedPage):
-    """A page whose template extends belieflab/page.html."""
-
-    def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return super().get_context_data(language=settings.LANGUAGE_CODE, **context)
-
-
-class TaskPage(StudyPage):
+class TaskPage(UnforcedPage):
     """The one page on which a task's steps run.
 
     A subclass names its `task` and gives the `words` for its templates. Its app holds
-    instructions.html, quiz.html, screens.html and, if it needs one, static/<app>/screens.js.
+    screens.html and, if it needs them, instructions.html, quiz.html and static/<app>/screens.js.
     """
 
     task: ClassVar[Task]
@@ -51,7 +44,8 @@ class TaskPage(StudyPage):
         context = begin_run(player.participant, player.session, app)
         words = cls.words(design, study, context)
         instructions, quiz = (
-            wording.render(f"{app}/{part}.html", words=words) for part in ("instructions", "quiz")
+            wording.render(name, words=words) if Path(name).exists() else ""
+            for name in (f"{app}/instructions.html", f"{app}/quiz.html")
         )
         name = f"{app}_{cls.task.condition(design, context)}".rstrip("_")
         keep_wording(player.session, name, instructions + quiz)

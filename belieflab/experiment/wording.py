@@ -62,7 +62,7 @@ def one_of(items: list[str]) -> str:
 
 
 def render(template: str, **context: Any) -> str:
-    return render_template(template, {"language": settings.LANGUAGE_CODE, **context})
+    return render_template(template, context)
 
 
 def notice(kind: str, status: int, **context: Any) -> HTMLResponse:

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any, Self
 
+from babel import localedata
+from babel.numbers import is_currency
 from pydantic import Field, field_validator, model_validator
 
 from belieflab.errors import InputError
@@ -92,6 +94,10 @@ def read_designs(config: Mapping[str, Any], settings: Any) -> dict[str, Any]:
         raise InputError("Set USE_POINTS = False: the tasks pay in money.")
     if not 0 <= config["participation_fee"] < 10**7:
         raise InputError("participation_fee must be 0 or more.")
+    if not is_currency(settings.REAL_WORLD_CURRENCY_CODE):
+        raise InputError("REAL_WORLD_CURRENCY_CODE must be a code in capitals, such as EUR.")
+    if not localedata.exists(settings.LANGUAGE_CODE.replace("-", "_")):
+        raise InputError("LANGUAGE_CODE must be a language code, such as de.")
     from_otree = {
         "study_currency": settings.REAL_WORLD_CURRENCY_CODE,
         "study_decimals": getattr(settings, "REAL_WORLD_CURRENCY_DECIMAL_PLACES", 2),

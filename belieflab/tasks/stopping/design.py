@@ -58,9 +58,7 @@ class StoppingDesign(Design):
 
     def launched(self) -> Self:
         if self.prices:
-            raise InputError(
-                "stopping_prices is not a setting: use stopping_price_file."
-            )
+            raise InputError("stopping_prices is not a setting: use stopping_price_file.")
         path = SYNTHETIC_PRICES if self.price_file == "synthetic" else Path(self.price_file)
         try:
             prices = read_prices(path)

@@ -36,7 +36,7 @@ class UrnDesign(Design):
     second_draws: DrawCounts = (3, 5, 7)
     report_budget: Money = Decimal(10)
     red_ball_pay: Money = Decimal("0.01")
-    seed: int = 1
+    seed: int = 6
     tour: bool = True
     must_identify: bool = True
 
@@ -90,7 +90,7 @@ class UrnDesign(Design):
 
 
 def urn_names(count: int) -> list[str]:
-    """A to Z, then AA, AB and so on."""
-    letters = string.ascii_uppercase
+    """A to Z, then AA and so on, without the letters that stand on the balls."""
+    letters = [letter for letter in string.ascii_uppercase if letter not in "RB"]
     names = itertools.chain(letters, map("".join, itertools.product(letters, letters)))
     return list(itertools.islice(names, count))

@@ -1,0 +1,52 @@
+"""`belieflab package`: an export, less all that could identify a participant."""
+
+import shutil
+from pathlib import Path
+
+from belieflab import __version__, tables
+from belieflab.errors import InputError
+from belieflab.spreadsheet import read_sheet, write_rows
+from belieflab.tasks.export import CODEBOOK_HEADER
+
+# Prolific's own records hold the same times beside the ids.
+CLOCK_TIMES = {column.name for column in tables.PARTICIPANTS.columns if column.type == "time"}
+
+README = f"""# Replication package
+
+Written by belieflab {__version__}, table format {tables.FORMAT_VERSION}.
+
+| File | Content |
+|---|---|
+| `codebook.csv` | Each column's type, unit and meaning |
+| `designs.csv` | Each session's settings, and the belieflab version that ran it |
+| `instructions/` | The consent text, instructions and quiz as each session showed them |
+| Other `.csv` files | The data, in UTF-8 |
+
+Seat labels, Prolific ids and clock times are left out.
+To repeat the analysis: `belieflab analyze . --out results`.
+"""
+
+
+def write_package(export: Path, out: Path) -> None:
+    """Only the tables that the codebook lists are copied, whatever else lies in the folder."""
+    if not (export / "codebook.csv").is_file():
+        raise InputError(f"{export} has no codebook.csv. Give a folder from `belieflab export`.")
+    if out.exists() and any(out.iterdir()):
+        raise InputError(f"{out} is already there and not empty. Choose a new folder.")
+    codebook = read_sheet(export / "codebook.csv", CODEBOOK_HEADER)
+    entries = zip(*map(codebook.texts, CODEBOOK_HEADER), strict=True)
+    kept = [row for row in entries if row[0] != "payments" and row[2] not in CLOCK_TIMES]
+    contents = {"codebook": (CODEBOOK_HEADER, kept)}
+    for table in dict.fromkeys(row[0] for row in kept):
+        columns = [row[2] for row in kept if row[0] == table]
+        sheet = read_sheet(export / f"{table}.csv", columns)
+        if not set(columns) <= set(sheet.header) or sheet.separator != ",":
+            raise InputError(f"{sheet.path} has been changed since its export. Export again.")
+        contents[table] = columns, list(zip(*map(sheet.texts, columns), strict=True))
+
+    out.mkdir(parents=True, exist_ok=True)
+    for name, (header, rows) in contents.items():
+        write_rows(out / f"{name}.csv", header, rows)
+    if (export / "instructions").is_dir():
+        shutil.copytree(export / "instructions", out / "instructions")
+    (out / "README.md").write_text(README, encoding="utf-8")

@@ -1,0 +1,124 @@
+"""A study run while things break: the server, the database, the network and one bad client."""
+
+import asyncio
+import json
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from random import Random
+
+import requests
+import websockets
+
+from benchmarks.harness.browser import NETWORK_ERRORS, Browser
+from benchmarks.harness.people import Person, lost_answers
+from benchmarks.harness.servers import Postgres, Server
+
+BAD_MESSAGES = (
+    "{",
+    b"\xff",
+    '{"step": 0, "answer": {"mean": NaN}}',
+    '{"step": -1, "answer": {}}',
+    json.dumps({"step": 0, "answer": {"x": "y" * 500_000}}),
+    "[" * 3000,
+)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    people: int
+    finished: int
+    acknowledged: int
+    lost: int
+    restarts_under_load: int
+    audit_clean: bool
+
+
+async def run_with_faults(
+    server: Server, config: str, size: int, restarts: int, postgres: Postgres | None = None
+) -> Outcome:
+    """Every third person has two tabs racing. People slow down so as to outlast the restarts."""
+    session = server.create_session(config, size + 1)
+    tabs = [(n, n) for n in range(size)] + [(n, size + n) for n in range(0, size, 3)]
+    people = [Person(server.port, seed, think=1, mishaps=0.1) for _, seed in tabs]
+    links = [f"{session['link']}?participant_label=p{n}" for n, _ in tabs]
+    working = asyncio.gather(*map(Person.take_part, people, links))
+    others = asyncio.gather(
+        asyncio.to_thread(_administer, server, session["code"], config, working.done),
+        misbehave(server.port, session["link"], working.done),
+    )
+
+    rng, under_load = Random(0), 0
+    for restart in range(restarts):
+        await asyncio.sleep(rng.uniform(1, 2.5))
+        under_load += not working.done()
+        await asyncio.to_thread(server.stop, kill=restart % 2 == 0)
+        await asyncio.to_thread(server.start)
+    if postgres:
+        await asyncio.sleep(1)
+        await asyncio.to_thread(postgres.control, "restart")
+    for person in people:
+        person.think = 0
+    await working
+    await others
+
+    folder = server.folder / f"export-{session['code']}"
+    server.belieflab("export", "--out", folder).check_returncode()
+    return Outcome(
+        people=size,
+        finished=len({person.code for person in people if 'id="total"' in person.page.text}),
+        acknowledged=sum(len(person.acknowledged) for person in people),
+        lost=lost_answers(people, server.stored_answers()),
+        restarts_under_load=under_load,
+        audit_clean=server.belieflab("audit", folder).returncode == 0,
+    )
+
+
+def _administer(server: Server, code: str, config: str, over: Callable[[], bool]) -> None:
+    """Create sessions, watch the Data tab and the dashboard, and export, until `over`."""
+    admin = server.admin()
+    pages = (f"/session_data/{code}", f"/belieflab/dashboard/{code}", "/belieflab/export")
+    while not over():
+        with suppress(requests.RequestException, RuntimeError):
+            for page in pages:
+                admin.get(server.url + page, timeout=60)
+            server.api("GET", "/api/export_wide")
+            asyncio.run(_create_session_as_the_form_does(server, admin, config))
+        time.sleep(0.3)
+
+
+async def _create_session_as_the_form_does(
+    server: Server, admin: requests.Session, config: str
+) -> None:
+    url = f"ws://127.0.0.1:{server.port}/create_demo_session"
+    cookie = {"Cookie": f"session={admin.cookies['session']}"}
+    with suppress(*NETWORK_ERRORS, websockets.WebSocketException):
+        async with websockets.connect(url, extra_headers=cookie, close_timeout=1) as socket:
+            await socket.send(json.dumps({"session_config": config}))
+            while "progress" in json.loads(await asyncio.wait_for(socket.recv(), 60)):
+                pass
+
+
+async def misbehave(port: int, link: str, over: Callable[[], bool]) -> None:
+    """One participant floods their own socket with bad messages, and their page with reloads."""
+    person = await Person(port, leave_after=0).take_part(f"{link}?participant_label=flood")
+    path = person.page.text.partition('data-socket="')[2].partition('"')[0]
+
+    async def flood_socket(rng: Random) -> None:
+        while not over():
+            with suppress(*NETWORK_ERRORS, websockets.WebSocketException):
+                url = f"ws://127.0.0.1:{port}{path}"
+                async with websockets.connect(url, close_timeout=0.1) as socket, asyncio.timeout(2):
+                    for _ in range(500):
+                        await socket.send(rng.choice(BAD_MESSAGES))
+            await asyncio.sleep(0.1)
+
+    async def flood_page() -> None:
+        browser = Browser(port)
+        while not over():
+            await browser.load(person.page.path)
+
+    await asyncio.gather(
+        *(flood_socket(Random(seed)) for seed in range(3)), *(flood_page() for _ in range(10))
+    )

@@ -1,0 +1,113 @@
+"""Scripted participants, who go through a study over HTTP and websockets as a browser does."""
+
+import asyncio
+import json
+import re
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+import websockets
+
+from belieflab.simulation.casual import casual_answer
+from benchmarks.harness.browser import NETWORK_ERRORS, PATIENCE, Browser, Page
+
+DECISIONS = ("report", "price", "rating", "predict")
+
+
+@dataclass
+class Person:
+    port: int
+    seed: int = 0
+    think: float = 0  # mean seconds before each answer
+    mishaps: float = 0  # the chance that a message is dropped, delayed or repeated
+    consent: bool = True
+    leave_after: int | None = None  # answers
+    answer: Callable[[dict, Random], dict] = casual_answer
+
+    code: str = ""
+    page: Page = field(init=False)
+    acknowledged: dict[tuple[str, str, int], dict] = field(default_factory=dict)
+    decisions: int = 0
+    latencies: list[float] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.browser = Browser(self.port)
+        self._rng = Random(self.seed)
+
+    async def take_part(self, link: str) -> "Person":
+        """From a study link to the last page, or to where this person leaves."""
+        self.page = await self.browser.load(link)
+        self.code = self.page.path.removeprefix("/p/").partition("/")[0]
+        while self.code and "/Payment/" not in self.page.path:
+            socket = re.search(r'data-socket="([^"]+)"', self.page.text)
+            if socket and not await self._do_task(socket[1]):
+                break
+            form = {} if socket else {"consent": self.consent}
+            self.page = await self.browser.load(self.page.path, form)
+        return self
+
+    async def _do_task(self, path: str) -> bool:
+        url, deadline = f"ws://127.0.0.1:{self.port}{path}", time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
+            before = len(self.acknowledged)
+            try:
+                async with websockets.connect(url, close_timeout=1, open_timeout=60) as socket:
+                    if (done := await self._converse(socket, path.rpartition("/")[2])) is not None:
+                        return done
+            except (*NETWORK_ERRORS, websockets.WebSocketException):
+                self.browser.errors += 1
+                await asyncio.sleep(0.3)
+            if len(self.acknowledged) > before:
+                deadline = time.monotonic() + PATIENCE
+        raise TimeoutError(f"{path} made no progress for {PATIENCE} s")
+
+    async def _converse(self, socket: Any, task: str) -> bool | None:
+        """True at the task's end, False if this person leaves, None to connect again."""
+        shown = await _receive(socket)
+        while not shown.get("done"):
+            if len(self.acknowledged) == self.leave_after:
+                return False
+            if self.think:
+                await asyncio.sleep(self._rng.uniform(0, 2 * self.think))
+            answer = self.answer(shown, self._rng)
+            text = json.dumps({"step": shown["step"], "answer": answer, "shown_ms": 4000})
+            mishap = self._rng.random() < self.mishaps and self._rng.choice(
+                ["lose message", "lose reply", "delay", "repeat"]
+            )
+            if mishap == "delay":
+                await asyncio.sleep(0.3)
+            began = time.perf_counter()
+            for _ in range({"lose message": 0, "repeat": 2}.get(str(mishap), 1)):
+                await socket.send(text)
+            if mishap in ("lose message", "lose reply"):
+                socket.transport.abort()
+                return None
+            reply = await _receive(socket)
+            self.latencies.append(time.perf_counter() - began)
+            if reply.get("refused") == "invalid":
+                raise ValueError(f"{answer} was refused: {reply}")
+            if "refused" not in reply:
+                self.acknowledged[self.code, task, shown["step"]] = answer
+                real = not shown["view"].get("practice")
+                self.decisions += real and shown["screen"] in DECISIONS
+            shown = await _receive(socket) if mishap == "repeat" else reply
+        return True
+
+
+async def _receive(socket: Any) -> dict[str, Any]:
+    reply = json.loads(await asyncio.wait_for(socket.recv(), 60))
+    if "error" in reply:
+        raise ConnectionError(reply["error"])
+    return reply
+
+
+def lost_answers(people: Iterable[Person], stored: dict[tuple[str, str, int], dict]) -> int:
+    """How many acknowledged answers are missing from the database, or differ there."""
+    return sum(
+        key not in stored or any(stored[key][name] != value for name, value in answer.items())
+        for person in people
+        for key, answer in person.acknowledged.items()
+    )

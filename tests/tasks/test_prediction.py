@@ -1,0 +1,69 @@
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from scipy import stats
+
+from belieflab.tables import LAW_SMALL_NUMBERS
+from belieflab.tasks.prediction import TASK
+from belieflab.tasks.prediction.design import PredictionDesign
+from tests.tasks.playing import CONTEXT, play, rows
+
+DESIGN = PredictionDesign()
+
+
+@pytest.fixture(scope="module")
+def table():
+    walks = (play(TASK, DESIGN, replace(CONTEXT, participant=str(n)), seed=n) for n in range(150))
+    return [row for _, _, records in walks for row in rows(TASK, LAW_SMALL_NUMBERS, records)]
+
+
+def test_the_default_has_68_reports_and_each_known_urn_once():
+    own = rows(TASK, LAW_SMALL_NUMBERS, play(TASK, DESIGN)[2])
+    assert Counter(row["block"] for row in own) == {"known": 12, "unknown": 24, "market": 32}
+    assert {row["rates"] for row in own if row["block"] == "known"} == {"0.25", "0.5", "0.75"}
+    assert DESIGN.max_earnings() * 100 == 68 * 5
+
+
+def test_reports_are_paid_against_what_then_happens(table):
+    for row in table:
+        top = float(row["rates"].split()[-1])
+        true = {"next_red": row["next_draw"] == "R", "top_rate": row["true_rate"] == top}
+        assert row["outcome"] == true[row["question"]]
+        assert row["chance"] == pytest.approx(1 - (row["report"] / 100 - row["outcome"]) ** 2)
+        assert row["earnings"] == 0.05 * (row["uniform"] < row["chance"])
+
+
+def test_the_export_has_both_benchmarks(table):
+    row = next(
+        r for r in table if (r["block"], r["draws"], r["question"]) == ("market", "RR", "top_rate")
+    )
+    assert (row["bayes"], row["believer_4"]) == pytest.approx((400 / 9, 600 / 11))
+
+
+def test_draws_are_independent_and_stocks_follow_their_weights(table):
+    fair = [
+        r for r in table if r["true_rate"] == 0.5 and r["question"] == "next_red" and r["draws"]
+    ]
+    repeats = sum(row["next_draw"] == row["draws"][-1] for row in fair)
+    assert stats.binomtest(repeats, len(fair)).pvalue > 0.01
+    stocks = Counter(
+        r["true_rate"] for r in table if not r["draws"] and r["question"] == "top_rate"
+    )
+    expected = [600 * weight / 7 for weight in (1, 5, 1)]
+    assert stats.chisquare([stocks[0], stocks[0.5], stocks[1]], expected).pvalue > 0.01
+
+
+def test_the_next_draw_and_the_true_urn_stay_on_the_server():
+    _, shown, records = play(TASK, DESIGN)
+    public = {"block", "trial", "trials", "practice", "rates", "weights", "draws", "length"}
+    for step, record, after in zip(shown, records, shown[1:], strict=False):
+        if step["screen"] == "predict":
+            assert set(step["view"]) == public
+            assert after["view"]["draws"] == step["view"]["draws"] + record["next_draw"]
+
+
+def test_blocks_can_be_dropped_and_reordered():
+    design = PredictionDesign.from_config({"prediction_blocks": "market, known"})
+    topics = [s["topic"] for s in play(TASK, design)[1] if s["screen"] == "quiz"]
+    assert topics == ["market", "known"]
