@@ -74,7 +74,7 @@ def _check_config(config: dict[str, Any], participants: int) -> tuple[list[str],
     fee = Decimal(str(config["participation_fee"]))
 
     def amount(value: Decimal | float) -> str:
-        return wording.money(round(value, study.decimals), study.currency)
+        return wording.money(round(float(value), study.decimals), study.currency)
 
     expected = float(fee + study.round_up_to / 2) + expected_bonus(designs)
     most = fee + study.round_up_to + sum(design.max_earnings() for design in designs.values())

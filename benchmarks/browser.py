@@ -40,7 +40,8 @@ ANIMATE = """async ([kind, moves]) => {
 TIME_TO_NEXT = """async () => {
     const form = document.querySelector("main form");
     form.querySelector("answer-slider")?.set(40);
-    const next = new Promise((done) => new MutationObserver(done).observe(form.parentNode, { childList: true }));
+    const next = new Promise((done) =>
+        new MutationObserver(done).observe(form.parentNode, { childList: true }));
     const began = performance.now();
     [...form.querySelectorAll(".actions button")].at(-1).click();
     await next;

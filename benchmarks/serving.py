@@ -16,8 +16,9 @@ from dataclasses import asdict
 from pathlib import Path
 from statistics import quantiles
 from tempfile import TemporaryDirectory
+from typing import Any
 
-import websockets
+from websockets.client import connect
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
@@ -148,7 +149,7 @@ async def cpu_per_decision(server: Server, task: str, size: int) -> tuple[float,
     return (server.cpu_seconds() - before) / sum(person.decisions for person in people), people
 
 
-async def baseline_cpu_per_decision(study: Path, task: str, size: int, **database: str) -> float:
+async def baseline_cpu_per_decision(study: Path, task: str, size: int, **database: Any) -> float:
     folder = study.with_name(f"baseline-{task}")
     shutil.copytree(Path(__file__).with_name("baseline"), folder)
     fields, rounds = TASKS[task]
@@ -165,7 +166,7 @@ async def _page_by_page(port: int, link: str, fields: str) -> int:
     browser, decisions = Browser(port), 0
     page = await browser.load(link)
     while socket := re.search(r'data-socket-url="([^"]+)"', page.text):
-        async with websockets.connect(f"ws://127.0.0.1:{port}{html.unescape(socket[1])}"):
+        async with connect(f"ws://127.0.0.1:{port}{html.unescape(socket[1])}"):
             page = await browser.load(page.path, dict.fromkeys(fields.split(), 1))
         decisions += 1
     return decisions

@@ -40,53 +40,54 @@ def admit(scope: Scope) -> Response | None:
     elif label and not LABEL.fullmatch(label):
         return notice("malformed", 400)
 
+    participant = None
     if kind == "InitializeParticipant":
-        return _keep_labels_unique(scope, name, label)
-    session = room.get_session() if room else session_by_link(name)
-    ours = session is not None and is_ours(session.config)
-    prolific = ours and setup_of(session.code).study.prolific
-    if session is None and (room is None or "prolific_pid" in query):
-        return notice("closed", 404)
-    if not label:
-        return notice("missing_id", 400) if prolific else _go_on(scope, query, "")
-    if (room and room.use_secure_urls) or not ours:
-        return _go_on(scope, query, label)
+        participant = db.query(Participant).filter_by(code=name).first() if label else None
+        session = participant.session if participant else None
+    else:
+        session = room.get_session() if room else session_by_link(name)
+        if session is None and (room is None or "prolific_pid" in query):
+            return notice("closed", 404)
 
-    ids = _prolific_ids(query) if prolific else {}
-    label = label.lower() if prolific else label
-    known = _holder(session, label) or (prolific and _in_same_study(session, label, ids))
-    if known:
-        return _start(known)
-    slot = session.pp_set.filter_by(visited=False).order_by(Participant.id).first()
-    if slot is None:
-        return session_full()
-    slot.visited, slot.label = True, label
-    begin_visit(slot, **ids)
-    return _go_on(scope, query, label)
+    if _on_prolific(session):
+        if not label:
+            return notice("missing_id", 400)
+        label = label.lower()
+    # oTree gets the checked label and no other. A label needs no welcome page before it.
+    passed: dict[str, str] = {k: v for k, v in query.items() if k in ("hash", "welcome_page_ok")}
+    if label:
+        passed |= {"participant_label": label, "welcome_page_ok": "1"}
+    scope["query_string"] = urlencode(passed).encode()
+
+    if label and session and is_ours(session.config) and not (room and room.use_secure_urls):
+        return _claim(session, label, _prolific_ids(query), participant)
+    return None
 
 
 def session_full() -> Response:
     return notice("full", 404)
 
 
-def _go_on(scope: Scope, query: dict[str, str], label: str) -> None:
-    """Hand oTree the checked label and no other. A label needs no welcome page before it."""
-    kept = {key: query[key] for key in ("hash", "welcome_page_ok") if key in query}
-    if label:
-        kept |= {"participant_label": label, "welcome_page_ok": "1"}
-    scope["query_string"] = urlencode(kept).encode()
+def _claim(
+    session: Session, label: str, ids: dict[str, str], slot: Participant | None
+) -> Response | None:
+    """Send a known label back to its record, or give a new one `slot` or the next free slot.
+
+    With one label on two participants, oTree would turn that label away for good.
+    """
+    known = _holder(session, label) or _in_same_study(session, label, ids)
+    if known:
+        return None if known is slot else _start(known)
+    slot = slot or session.pp_set.filter_by(visited=False).order_by(Participant.id).first()
+    if slot is None:
+        return session_full()
+    slot.visited, slot.label = True, slot.label or label
+    begin_visit(slot, **ids)
+    return None
 
 
-def _keep_labels_unique(scope: Scope, code: str, label: str) -> Response | None:
-    """With one label on two participants, oTree would turn that label away for good."""
-    participant = db.query(Participant).filter_by(code=code).first() if label else None
-    if participant and is_ours(participant.session.config):
-        prolific = setup_of(participant.session.code).study.prolific
-        label = label.lower() if prolific else label
-        holder = _holder(participant.session, label)
-        if holder not in (None, participant):
-            return _start(holder)
-    return _go_on(scope, {}, label)
+def _on_prolific(session: Session | None) -> bool:
+    return bool(session and is_ours(session.config) and setup_of(session.code).study.prolific)
 
 
 def _holder(session: Session, label: str) -> Participant | None:
@@ -98,7 +99,7 @@ def _in_same_study(session: Session, label: str, ids: dict[str, str]) -> Partici
     query = db.query(Participant, visits.c.prolific_study).join(visits)
     for earlier, study_id in query.filter(Participant.label == label).order_by(Participant.id):
         other = earlier.session
-        real = setup_of(other.code).study.prolific and not (other.is_demo or session.is_demo)
+        real = all(_on_prolific(one) and not one.is_demo for one in (session, other))
         same_study = study_id and study_id == ids.get("prolific_study")
         if real and (same_study or other.config["name"] == session.config["name"]):
             return earlier

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
-from starlette.responses import Response
+from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
@@ -33,11 +33,11 @@ class CompressedFiles(StaticFiles):
         if response.status_code not in (200, 304):
             return response
         accepted = "gzip" in Headers(scope=scope).get("accept-encoding", "")
-        if response.status_code == 200 and accepted and path.endswith(COMPRESSED):
+        if isinstance(response, FileResponse) and accepted and path.endswith(COMPRESSED):
             etag = response.headers["etag"]
             body = await run_in_threadpool(_compressed, response.path, etag)
             headers = {"etag": etag, "content-encoding": "gzip", "vary": "accept-encoding"}
-            response = Response(body, headers=headers, media_type=response.media_type)
+            response = Response(body, headers=headers, media_type=str(response.media_type))
         response.headers["cache-control"] = CACHE_CONTROL
         return response
 

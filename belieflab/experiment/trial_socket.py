@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 
 from pydantic_core import to_json
 from starlette.types import Receive, Send
-from websockets import ConnectionClosed
+from websockets.exceptions import ConnectionClosed
 
 from belieflab.experiment.internals import lock
 from belieflab.experiment.loop import LONGEST_MESSAGE, Loop, NotStarted

@@ -135,7 +135,7 @@ def _polish_cost(
     trials = costs
     for _ in range(3):
         between = np.column_stack([np.interp(trials, costs, row) for row in support])
-        best = np.argmin(_best_betas(between)[1])
+        best = int(np.argmin(_best_betas(between)[1]))
         cost = trials[best]
         trials = np.linspace(trials[max(best - 1, 0)], trials[min(best + 1, len(trials) - 1)], 33)
     return float(cost)

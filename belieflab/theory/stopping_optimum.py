@@ -66,7 +66,7 @@ def _before_a_draw(
     go_on: np.ndarray, take: np.ndarray, chance: np.ndarray, unbeaten: np.ndarray
 ) -> np.ndarray:
     """The worth of each state before a draw, given `go_on` and `take[better, level]` after it."""
-    level = np.indices(go_on.shape, sparse=True)
+    level: tuple[np.ndarray, ...] = np.indices(go_on.shape, sparse=True)
     last = go_on.ndim - 1
     total = (unbeaten - chance)[level[last]] * go_on  # the draw is not among the lowest
     for slot, drawn in enumerate(level):  # or it enters this slot, and the dearest drops out

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from random import Random
 
 import requests
-import websockets
+from websockets.client import connect
+from websockets.exceptions import WebSocketException
 
 from benchmarks.harness.browser import NETWORK_ERRORS, Browser
 from benchmarks.harness.people import Person, lost_answers
@@ -93,8 +94,8 @@ async def _create_session_as_the_form_does(
 ) -> None:
     url = f"ws://127.0.0.1:{server.port}/create_demo_session"
     cookie = {"Cookie": f"session={admin.cookies['session']}"}
-    with suppress(*NETWORK_ERRORS, websockets.WebSocketException):
-        async with websockets.connect(url, extra_headers=cookie, close_timeout=1) as socket:
+    with suppress(*NETWORK_ERRORS, WebSocketException):
+        async with connect(url, extra_headers=cookie, close_timeout=1) as socket:
             await socket.send(json.dumps({"session_config": config}))
             while "progress" in json.loads(await asyncio.wait_for(socket.recv(), 60)):
                 pass
@@ -107,9 +108,9 @@ async def misbehave(port: int, link: str, over: Callable[[], bool]) -> None:
 
     async def flood_socket(rng: Random) -> None:
         while not over():
-            with suppress(*NETWORK_ERRORS, websockets.WebSocketException):
+            with suppress(*NETWORK_ERRORS, WebSocketException):
                 url = f"ws://127.0.0.1:{port}{path}"
-                async with websockets.connect(url, close_timeout=0.1) as socket, asyncio.timeout(2):
+                async with connect(url, close_timeout=0.1) as socket, asyncio.timeout(2):
                     for _ in range(500):
                         await socket.send(rng.choice(BAD_MESSAGES))
             await asyncio.sleep(0.1)

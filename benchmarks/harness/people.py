@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-import websockets
+from websockets.client import connect
+from websockets.exceptions import WebSocketException
 
 from belieflab.simulation.casual import casual_answer
 from benchmarks.harness.browser import NETWORK_ERRORS, PATIENCE, Browser, Page
@@ -54,10 +55,10 @@ class Person:
         while time.monotonic() < deadline:
             before = len(self.acknowledged)
             try:
-                async with websockets.connect(url, close_timeout=1, open_timeout=60) as socket:
+                async with connect(url, close_timeout=1, open_timeout=60) as socket:
                     if (done := await self._converse(socket, path.rpartition("/")[2])) is not None:
                         return done
-            except (*NETWORK_ERRORS, websockets.WebSocketException):
+            except (*NETWORK_ERRORS, WebSocketException):
                 self.browser.errors += 1
                 await asyncio.sleep(0.3)
             if len(self.acknowledged) > before:

@@ -14,18 +14,7 @@ REQUEST_LINE = re.compile(rb"\A((?:GET|POST) \S+ HTTP/1\.1\r\n)")
 def router(port, folder, idle_seconds):
     """Yields its https address and a list with the first line of each connection that it cut."""
     key, certificate = folder / "key.pem", folder / "certificate.pem"
-    request = [
-        "openssl",
-        "req",
-        "-x509",
-        "-newkey",
-        "rsa:2048",
-        "-nodes",
-        "-days",
-        "1",
-        "-subj",
-        "/CN=127.0.0.1",
-    ]
+    request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=router"]
     subprocess.run([*request, "-keyout", key, "-out", certificate], check=True, capture_output=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate, key)

@@ -1,4 +1,4 @@
-"""Every screen, wide in English and at 360 px in German: accessible, whole and within the window."""
+"""Every screen, wide in English and at 360 px in German: accessible, whole and not too wide."""
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe

@@ -28,7 +28,8 @@ def test_the_browsers_beta_is_pythons(reporting):
             const { curve, quantile, sdCap } = await import("/static/belieflab/beta.js");
             return cases.map(([mean, sd]) => {
                 const points = curve(mean, sd);
-                return [sdCap(mean), points.x, points.density, [0.05, 0.95].map(p => quantile(points, p))];
+                const interval = [0.05, 0.95].map(p => quantile(points, p));
+                return [sdCap(mean), points.x, points.density, interval];
             });
         }""",
         cases,

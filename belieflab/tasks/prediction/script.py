@@ -1,6 +1,7 @@
 """The prediction task's steps: for each block, instructions, practice, quiz and trials."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache, partial
 
@@ -54,11 +55,9 @@ def _trial(
     rng = context.random("prediction", block.name, trial)
     if block.name == "known":
         order = context.random("known urns").sample(block.rates, len(block.rates))
-        rate = order[trial % len(order)]
-        rates, weights = (rate,), (1.0,)
-    else:
-        rates, weights = block.rates, block.weights  # type: ignore[assignment]
-        [rate] = rng.choices(rates, weights)
+        block = replace(block, rates=(order[trial % len(order)],), weights=(1.0,))
+    rates, weights = block.rates, block.weights
+    [rate] = rng.choices(rates, weights)
     screens = block.seen if trial else [1]
     draws = draw_balls(rate, screens[-1] + 1, rng)
 
@@ -89,7 +88,7 @@ def _settle(block: Block, prize: Decimal, context: Context, record: Record) -> R
             | {"bayes": bayes, "believer_4": believer}
             | lottery(chance, rng)
         )
-    won = sum(report["won"] for report in reports)
+    won = len([report for report in reports if report["won"]])
     return {"reports": reports, "prize": float(prize)} | earned(predictions=won * prize)
 
 

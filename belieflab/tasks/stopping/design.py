@@ -76,7 +76,7 @@ class StoppingDesign(Design):
         paid = [c.sequences for c in self.conditions if c.payoff == "money"]
         return self.money[0] * max(paid, default=0)
 
-    def rewards(self, condition: Condition) -> tuple[Decimal, ...] | tuple[int, ...]:
+    def rewards(self, condition: Condition) -> tuple[Decimal | int, ...]:
         if condition.payoff == "value":
             return ()
         return self.money if condition.payoff == "money" else self.stars

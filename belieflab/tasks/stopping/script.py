@@ -121,4 +121,4 @@ def _settle(
         return {}
     won = reward(rank(prices[record["position"] - 1], prices), design.rewards(condition))
     paid = condition.payoff == "money" and "practice" not in record
-    return {"reward": float(won)} | (earned(prices=won) if paid else {})  # type: ignore[arg-type]
+    return {"reward": float(won)} | (earned(prices=won) if paid else {})
