@@ -1,13 +1,14 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import binom
 from statsmodels.stats.power import TTestIndPower, TTestPower
 
 from belieflab.errors import InputError
 from belieflab.simulation.commands import power
 from belieflab.simulation.options import Population, Trial
 from belieflab.simulation.planned import read_planned
-from belieflab.simulation.power import estimate_power, small_numbers, stopping
+from belieflab.simulation.power import estimate_power, small_numbers, stopping, urn
 
 
 def rates_of(results):
@@ -20,12 +21,22 @@ def test_a_clear_urn_bias_is_found_and_measured_and_a_faint_one_is_not():
         estimate_power(planned, Population(people="base_rate_neglect", strength=strength), trial)
         for strength in (1, 0.01)
     )
-    for test in [("person", "calibrated"), ("study", "pooled")]:
+    for test in [("person", "calibrated"), ("study", "prevalence"), ("study", "pooled")]:
         found = (*test, "base_rate_neglect", "found")
         assert rates_of(clear)[found] >= 0.8 and rates_of(faint)[found] <= 0.4
     assert rates_of(clear)["person", "calibrated", "bayesian", "false"] < 0.15
     [row] = clear.power_recovery.query("kind == 'base_rate_neglect'").itertuples()
     assert row.parameter == "prior" and row.estimate == pytest.approx(row.true, abs=0.1)
+
+
+def test_the_power_of_the_count_of_labels_is_binomial():
+    people = [f"{kind} {number}" for kind in ("hot_hand", "bayesian") for number in range(100)]
+    biases = pd.DataFrame({"participant": people, "detected": [1] * 30 + [0] * 170})
+    biases = biases.assign(method="calibrated", bias="hot_hand", testable=1)
+    sizes, trial = {"bayesian": 100, "hot_hand": 100}, Trial(participants=100, share=0.4)
+    found, false = urn._prevalence_rates(biases, sizes, trial, np.random.default_rng(0))
+    assert found.hits / found.of == pytest.approx(binom.sf(12, 40, 0.3), abs=0.03)  # 13 are needed
+    assert found.low < 0.1 and found.high > 0.8 and false.hits == 0
 
 
 def test_believers_are_found_and_bayesians_are_not():

@@ -34,6 +34,7 @@ MODELS = [
 LEVEL = 0.0035  # for each family
 PRIOR_LEVEL = 0.03  # for the test that a person's first reports are Bayesian
 SMALLEST_BIAS = 0.1  # a weight closer than this to Bayes' gets no label, however precise
+MOST_NOISE = 0.6  # in second reports; beyond it, a label says more about guessing than updating
 CLEAR = ndtri(0.975)
 LOW_STARTS = {"confirmation": -4.0, "sequence": -1.2, "inference": -0.2}  # the first that applies
 URNS_PER_BATCH = 4500
@@ -43,7 +44,7 @@ URNS_PER_BATCH = 4500
 class Calibrated:
     biases: pd.DataFrame  # participant, method, bias, detected, testable
     weights: pd.DataFrame  # participant, term, estimate, std_error, bayesian, identified, lead
-    noise: pd.DataFrame  # participant, urns, mean_noise, sd_noise
+    noise: pd.DataFrame  # participant, urns, mean_noise, sd_noise, too_noisy
 
 
 def calibrate(table: pd.DataFrame) -> Calibrated:
@@ -82,6 +83,8 @@ def _label_batch(people: Panel, bar: tqdm) -> Calibrated:
 
     # What the urns could tell apart at best, whatever the answers.
     known = _identified(data, np.tile(model.START, (len(urns), 1)), data.present[:, None])
+    noise = _noise(people, data, thetas[best, everyone])
+    known &= noise[["too_noisy"]].to_numpy() == 0
     change, error, lead = np.zeros((3, *known.shape))
     measured = np.zeros_like(known)
     for family, own in PARAMETERS.items():
@@ -111,7 +114,7 @@ def _label_batch(people: Panel, bar: tqdm) -> Calibrated:
     )
     weights = _weights(people, change, error, known & measured)
     weights["lead"] = np.where(known, lead, np.nan).ravel()
-    return Calibrated(biases, weights, _noise(people, data, thetas[best, everyone]))
+    return Calibrated(biases, weights, noise)
 
 
 def _choose_priors(data: model.Data) -> model.Data:
@@ -218,12 +221,13 @@ def _weights(
 def _noise(people: Panel, data: model.Data, theta: np.ndarray) -> pd.DataFrame:
     """The noise in second reports. Those at a slider's end cannot measure it alone."""
     inside = (data.present & (data.beyond == 0)).sum(axis=-1)
-    noise = np.where(inside > 1, np.exp(theta[:, model.LOG_NOISE]), np.nan)
+    noise = np.where(inside > 1, np.exp(theta[:, model.LOG_NOISE]), np.nan)[:, :2]
     return pd.DataFrame(
         {
             "participant": pd.Series(people.participants, dtype=str),
             "urns": people.present.sum(axis=1),
             "mean_noise": noise[:, 0],
             "sd_noise": noise[:, 1],
+            "too_noisy": (noise > MOST_NOISE).any(axis=1).astype(int),
         }
     )

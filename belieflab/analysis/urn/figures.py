@@ -5,7 +5,10 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
+from belieflab.analysis.urn.prevalence import FALSE_LABELS
+
 BLUE, RED, GREEN, GREY = "#0072b2", "#d55e00", "#009e73", "#9aa5ae"
+INK, PALE = "#1f2933", "#cfd6dc"
 COLOURS = {  # a pattern too, for print in grey
     "red": ("Red balls only", RED, "/"),
     "blue": ("Blue balls only", BLUE, ""),
@@ -18,23 +21,28 @@ ROW_HEIGHT = 26
 
 def prevalence(shares: pd.DataFrame) -> go.Figure:
     """The share of people with each calibrated label, with its interval."""
-    share = shares["percent"]
-    bar = go.Bar(
-        y=shares["bias"],
-        x=share,
-        orientation="h",
-        marker_color=[BLUE] * (len(shares) - 1) + [GREY],
-        error_x={
-            "array": shares["95% high"] - share,
-            "arrayminus": share - shares["95% low"],
-            "thickness": 1,
-            "width": 3,
-            "color": "#1f2933",
-        },
-        hovertemplate="%{y}: %{x:.1f}%<extra></extra>",
-    )
-    figure = go.Figure(bar)
-    figure.update_xaxes(title="Participants (%), with 95% interval", rangemode="tozero")
+    figure = go.Figure()
+    for present, name, colour in [(True, "Present", BLUE), (False, "Not established", PALE)]:
+        own = shares[shares["present"] == present]
+        figure.add_bar(
+            y=own["bias"],
+            x=own["percent"],
+            orientation="h",
+            name=name,
+            marker_color=colour,
+            error_x={
+                "array": own["95% high"] - own["percent"],
+                "arrayminus": own["percent"] - own["95% low"],
+                "thickness": 1,
+                "width": 3,
+                "color": INK,
+            },
+            hovertemplate="%{y}: %{x:.1f}%<extra></extra>",
+        )
+    figure.add_vline(100 * FALSE_LABELS, line={"color": INK, "dash": "dot", "width": 1.5})
+    figure.update_xaxes(title="Participants labelled (%), with 95% interval", rangemode="tozero")
+    figure.update_yaxes(categoryorder="array", categoryarray=shares["bias"])
+    figure.update_layout(barmode="overlay", showlegend=True, legend_y=1.02)
     return _rows(figure, len(shares))
 
 

@@ -60,15 +60,17 @@ def _pooled(results: Results) -> Finding:
     else:
         sentence = (
             f"With everyone pooled, {len(differing)} of the complete model's {len(complete)} "
-            "tested slopes differ from Bayes' rule at the 5% level."
+            "tested slopes differ from Bayes' rule at the 5% level, but these tests also fire "
+            "on Bayesians whose reports are merely noisy, so they do not establish a bias."
         )
     note = (
         "The paper's Table 2. Equations 12 and 13 are the baseline model for the shapes a (red) "
         "and b (blue), and 14 to 16 the complete model. Standard errors, "
         "clustered by participant, are in brackets. Stars test against the Bayesian value, which "
         "is 1 for balls, first report and Bayesian variance and otherwise 0: * p < 0.1, "
-        "** p < 0.05, *** p < 0.01. R² is uncentred in equations 12 to 15. Noise in first reports "
-        "can by itself pull their weight below 1."
+        "** p < 0.05, *** p < 0.01. R² is uncentred in equations 12 to 15. Use this table to "
+        "compare with the paper. Noise alone moves these slopes, and a larger sample does not "
+        "cure that."
     )
     return Finding("Published method: pooled regressions", sentence, None, table, note)
 
@@ -136,12 +138,14 @@ def _labels(results: Results, correction: str) -> Finding:
         f"{'With the Šidák correction' if sidak else 'At the 5% level'}, the paper's rules label "
         f"{labelled['complete']} of {people} participants in the complete model and "
         f"{labelled['baseline']} in the baseline model."
+        + " They also label most simulated Bayesians."
+        * (not sidak)
     )
     note = (
         f"The paper's Figure 7: each test is at p < {LEVELS['sidak']:.4f}."
         if sidak
         else "The paper's Figure 4. Use these counts to compare with the paper, not to classify "
-        "people: its rules also label most simulated Bayesians. Overconfidence here means a "
+        "people. Overconfidence here means a "
         "narrower belief than Bayes', which the paper's Table 1 calls underconfidence."
     )
     title = "Published method: labels" + ", corrected" * sidak
@@ -154,13 +158,13 @@ def _effects(results: Results, moment: str, unit: str, number: int) -> Finding:
     table.columns = ["labelled", "average effect", "total"]
     largest = table["average effect"].head(2).map(f"{{:.1f}} {unit.lower()} on average".format)
     sentence = (
-        f"Counting how many people have each, the {moment} is moved most by {in_words(largest)}."
+        f"By the published labels, false ones included, and counting how many people have each, "
+        f"the {moment} is moved most by {in_words(largest)}."
     )
     table = table.rename(TITLES).reset_index()
     note = (
         f"The paper's Figure {number}. The effect is the distance between Bayes' {moment} and "
-        "the one that this bias alone would give, on the urns where it can act. It rests on the "
-        "published labels, false ones included."
+        "the one that this bias alone would give, on the urns where it can act."
     )
     title = f"Published method: effect on the {moment}"
     return Finding(title, sentence, figures.effects(table, unit), table, note)

@@ -7,16 +7,23 @@ import pandas as pd
 
 from belieflab.analysis.urn import calibrated, published
 from belieflab.analysis.urn.effects import effects
+from belieflab.analysis.urn.prevalence import prevalence
 from belieflab.analysis.urn.reports import POOLED, complete_urns, labelled, panel
 from belieflab.errors import InputError
 from belieflab.tables import URN_TASK
 from belieflab.theory import beta
+
+TOO_NOISY = (
+    f"Too noisy to classify: the noise in second reports is above {calibrated.MOST_NOISE}, as when "
+    "a slider is set at random (see urn_noise.csv). Counted in the published method only."
+)
 
 
 @dataclass(frozen=True)
 class Results:
     """Each table is written as a CSV file of its name. docs/urn-analysis.md lists the columns."""
 
+    urn_prevalence: pd.DataFrame  # for each bias, whether the sample shows it
     urn_biases: pd.DataFrame  # each person's labels by both methods
     urn_weights: pd.DataFrame  # the calibrated estimates
     urn_noise: pd.DataFrame  # how much of each person's reports the model leaves unexplained
@@ -42,7 +49,9 @@ def analyze(tables: dict[str, pd.DataFrame]) -> Results:
     labels, found = published.labels(people.participants, fitted), calibrated.label(own)
     main = labels.query("model == 'complete' and correction == 'none'").assign(method="published")
     mean, sd = beta.moments(*everyone.bayes_shape())
+    noisy = found.noise.loc[found.noise["too_noisy"] == 1, ["participant"]].assign(reason=TOO_NOISY)
     return Results(
+        urn_prevalence=prevalence(found.biases),
         urn_biases=pd.concat([found.biases, main[found.biases.columns]], ignore_index=True),
         urn_weights=found.weights,
         urn_noise=found.noise,
@@ -53,5 +62,5 @@ def analyze(tables: dict[str, pd.DataFrame]) -> Results:
         urn_reports=urns.assign(
             benchmark_mean=100 * mean[everyone.present], benchmark_sd=100 * sd[everyone.present]
         ),
-        left_out=left_out,
+        left_out=pd.concat([left_out, noisy], ignore_index=True),
     )

@@ -2,11 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import betaincinv
 
 from belieflab.analysis.findings import Chapter, Finding, PersonView
-from belieflab.analysis.urn import figures, published_summary
-from belieflab.analysis.urn.biases import BIASES, FAMILY_OF, NO_LABEL, TITLES, in_words
+from belieflab.analysis.urn import figures, prevalence, published_summary
+from belieflab.analysis.urn.biases import FAMILY_OF, NO_LABEL, TITLES, in_words
 from belieflab.analysis.urn.calibrated import PARAMETERS
 from belieflab.analysis.urn.likelihood import WEIGHTS
 from belieflab.analysis.urn.reports import FEWEST_URNS
@@ -17,7 +16,7 @@ SOURCE = (
     "calibrated method fits the same model to the logit of each mean and the log of each standard "
     "deviation, and mislabels far fewer people."
 )
-MOST_NOISE_TESTED = 0.4  # in benchmarks/urn_calibration.py
+LEAD = "Which biases the sample shows"
 WEIGHT_TITLES = {
     "signal": "Weight on a ball",
     "prior": "Weight on the first report",
@@ -35,50 +34,70 @@ def chapter(results: Results) -> Chapter:
         findings = [_prevalence(results), *_sizes(results)]
     else:
         sentence = f"Nobody has finished the {FEWEST_URNS} urns that labelling a person takes."
-        findings = [Finding("Who has which bias", sentence)]
+        findings = [Finding(LEAD, sentence)]
     findings += published_summary.findings(results)
     return Chapter("The urn task", SOURCE, findings, _people(results), results.left_out)
 
 
 def _prevalence(results: Results) -> Finding:
-    labels = results.urn_biases.query("method == 'calibrated'")
-    any_label = labels.groupby("participant")["detected"].max()
-    table = labels.groupby("bias")[["detected", "testable"]].sum().loc[list(BIASES)]
-    untested = table.index[table["testable"] == 0]
-    ranked = table["detected"][table["detected"] > 0].sort_values(ascending=False, kind="stable")
-    found = ranked[ranked.rank(method="max", ascending=False) <= 4]  # never half of a tie
-    sentence = f"{any_label.sum()} of {len(any_label)} participants show at least one bias."
-    if len(found):
-        sentence += f" Most common: {in_words(found.map('{}'.format))}."
-
-    table = table.drop(untested).rename(TITLES)
-    table.loc[NO_LABEL] = (any_label == 0).sum(), len(any_label)
-    k, n = table["detected"].to_numpy(), table["testable"].to_numpy()
+    table = results.urn_prevalence.set_index("bias")
+    noisy, fitted = results.urn_noise["too_noisy"].sum(), len(results.urn_noise)
+    unclassified = (
+        f"Too noisy to classify, and not counted here: {noisy} of the {fitted} with enough urns."
+    )
+    tested = table[table["of"] > 0]
+    if tested.empty:
+        return Finding(LEAD, unclassified if noisy else "These urns cannot test for any bias.")
+    sentence = _conclusion(tested) + f" {unclassified}" * bool(noisy)
     shares = pd.DataFrame(
         {
-            "bias": table.index,
-            "labelled": k,
-            "of": n,
-            "percent": 100 * k / n,
-            "95% low": 100 * np.where(k > 0, betaincinv(k, n - k + 1, 0.025), 0),
-            "95% high": 100 * np.where(k < n, betaincinv(k + 1, n - k, 0.975), 1),
+            "labelled": tested["labelled"],
+            "of": tested["of"],
+            "percent": 100 * tested["share"],
+            "95% low": 100 * tested["low"],
+            "95% high": 100 * tested["high"],
+            "corrected p": tested["p_value"],
+            "present": tested["present"] == 1,
         }
     )
+    shares = shares.rename(TITLES | {prevalence.ANY: "Any bias"}).reset_index()
     note = (
-        "Calibrated method, with Clopper-Pearson intervals. One person can have several labels. "
-        "Chance alone labels about 2 in 100 Bayesians. No label means that no bias could be told "
-        "from the person's noise, not that there is none."
+        "Calibrated method, with uncorrected Clopper-Pearson intervals. A bias is present if its "
+        f"share of labels exceeds {prevalence.FALSE_LABELS:.0%}, the allowance for false labels "
+        "(dotted line), by a one-sided exact binomial test with Bonferroni's correction for "
+        f"{prevalence.TESTS} tests. A bias that is rare, or small beside people's noise, can be "
+        "missed. One person can have several labels: optimism mostly comes with the good-news "
+        "effect, and pessimism with the bad-news effect."
     )
-    noisy = (results.urn_noise[["mean_noise", "sd_noise"]] > MOST_NOISE_TESTED).any(axis=1).sum()
-    if noisy:
-        note += (
-            f" The reports of {noisy} of the {len(any_label)} are noisier than any on which the "
-            "method was tested, so read their labels with care: see urn_noise.csv."
+    if untested := [TITLES[bias].lower() for bias in table.index[table["of"] == 0]]:
+        note += f" These urns cannot test for: {', '.join(untested)}."
+    return Finding(LEAD, sentence, figures.prevalence(shares), shares, note)
+
+
+def _conclusion(tested: pd.DataFrame) -> str:
+    anyone = tested.loc[prevalence.ANY]
+    labelled = f"{anyone['labelled']:.0f} of {anyone['of']:.0f}"
+    found = tested.drop(prevalence.ANY).query("present == 1")
+    if len(found):
+        found = found.sort_values("share", ascending=False, kind="stable")
+        counts = found["labelled"].astype(str) + " of " + found["of"].astype(str)
+        return (
+            f"The sample shows {in_words(counts)}: more people have "
+            f"{'each of these labels' if len(found) > 1 else 'this label'} than false labels "
+            f"could explain. Participants with at least one label: {labelled}."
         )
-    if len(untested):
-        names = ", ".join(TITLES[bias].lower() for bias in untested)
-        note += f" These urns cannot test for: {names}."
-    return Finding("Who has which bias", sentence, figures.prevalence(shares), shares, note)
+    if anyone["present"]:
+        return (
+            f"The sample departs from Bayes' rule: {labelled} participants have at least one "
+            "label, more than false labels could explain. No single bias is common enough to be "
+            "established."
+        )
+    if not prevalence.present(anyone["of"].astype(int), anyone["of"].astype(int)):
+        return f"There are too few people to test the sample. With at least one label: {labelled}."
+    return (
+        "No bias is established in this sample: false labels could explain every count. "
+        f"Participants with at least one label: {labelled}."
+    )
 
 
 def _sizes(results: Results) -> list[Finding]:
@@ -112,7 +131,8 @@ def _sizes(results: Results) -> list[Finding]:
     note = (
         "Each mark is one person; a triangle stands for an estimate beyond the axis. A variance "
         "factor below 1 is overconfidence, and a weight on disconfirmation below 0 is confirmation "
-        "bias. Weights that a person's data cannot identify are not shown."
+        "bias. People too noisy to classify, and weights that a person's data cannot identify, "
+        "are not shown."
     )
     figure = figures.weights(estimates)
     return [Finding("How large the biases are", sentence, figure, table.reset_index(), note)]
@@ -133,6 +153,8 @@ def _people(results: Results) -> PersonView:
     names = (biases["bias"].map(TITLES) + ", ").where(biases["detected"] == 1, "")
     joined = names.groupby([biases["participant"], biases["method"]]).sum().astype(str)
     labels = joined.str.removesuffix(", ").replace("", NO_LABEL).reset_index(name="labels")
+    noisy = labels["participant"].isin(results.urn_noise.query("too_noisy == 1")["participant"])
+    labels.loc[noisy & (labels["method"] == "calibrated"), "labels"] = "Too noisy to classify"
     own = results.urn_weights
     weights = pd.DataFrame(
         {

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest
 
+from belieflab.analysis.urn.prevalence import interval
 from belieflab.simulation.kinds import BAYESIAN, kinds_by_task
 from belieflab.simulation.options import Population, Trial
 from belieflab.simulation.planned import Planned
@@ -64,12 +64,11 @@ def write_tables(results: Results, folder: Path) -> None:
 
 def _with_rate(table: pd.DataFrame, hits: str) -> pd.DataFrame:
     """The share, with its 95% Clopper-Pearson interval or the table's own where that is wider."""
-    pairs = zip(table[hits], table["of"], strict=True)
-    ends = np.reshape([binomtest(round(k), n).proportion_ci() for k, n in pairs], (-1, 2))
+    low, high = interval(table[hits].to_numpy(float).round(), table["of"].to_numpy(float))
     return table.drop(columns=["low", "high"], errors="ignore").assign(
         rate=table[hits] / table["of"],
-        low=np.fmin(ends[:, 0], table.get("low", np.nan)),
-        high=np.fmax(ends[:, 1], table.get("high", np.nan)),
+        low=np.fmin(low, table.get("low", np.nan)),
+        high=np.fmax(high, table.get("high", np.nan)),
     )
 
 

@@ -17,10 +17,15 @@ PEOPLE = {
     "urn_task": "People labelled by the calibrated method. False is a label from another family.",
     "law_small_numbers": "People labelled as believers.",
 }
-POOLED = (
-    "Studies of {n} whose pooled test finds the bias, when {biased} have it (found) and when"
+STUDIES = (
+    "Studies of {n} in which {test} finds the bias, when {biased} have it (found) and when"
     " nobody does (false)."
 )
+TESTS = {
+    ("urn_task", "prevalence"): "the report's leading test, on the count of calibrated labels,",
+    ("urn_task", "pooled"): "the published pooled regression, given for comparison only,",
+    ("law_small_numbers", "pooled"): "the pooled test",
+}
 GAP = (
     "Studies of {n} whose t-test finds a gap of {gap:g} samples, when it is there (found) and when"
     " there is none (false): between people and the ideal observer, and between any conditions."
@@ -46,20 +51,25 @@ def _task(app: str, own: Results, trial: Trial) -> list[str]:
         heading = "People whom each model fits best. The analysis has no Bayesian model to choose."
         parts.append(_section(heading, _percent(own.power_confusion, "kind", "best_model")))
     studies = rates[rates["level"] == "study"]
-    if len(studies):
-        text, rows = (GAP, "test") if app == "optimal_stopping" else (POOLED, "kind")
-        heading = text.format(n=trial.participants, biased=trial.biased, gap=trial.samples_gap)
-        parts.append(_section(heading, _percent(studies, rows, "outcome")))
-        unsound = studies[(studies["outcome"] == "false") & (studies["low"] > TOO_OFTEN)]
-        if len(unsound):
-            names = ", ".join(unsound[rows])
-            parts.append(_wrap(f"{WARNING} {names}."))
+    if app == "optimal_stopping" and len(studies):
+        parts += _studies(GAP.format(n=trial.participants, gap=trial.samples_gap), studies, "test")
+    else:
+        for test, rows in studies.groupby("test", sort=False):
+            name = TESTS[app, str(test)]
+            heading = STUDIES.format(n=trial.participants, test=name, biased=trial.biased)
+            parts += _studies(heading, rows, "kind")
     recovery = own.power_recovery[own.power_recovery["kind"] != BAYESIAN]
     if recovery["estimated"].any():
         heading = "Each person's parameter: medians, and the range that holds 90% of the errors."
         parts.append(_section(heading, _recovered(recovery)))
     left_out = own.power_left_out.itertuples()
     return parts + [_wrap(f"Left out ({r.people} simulated): {r.reason}") for r in left_out]
+
+
+def _studies(heading: str, rates: pd.DataFrame, rows: str) -> list[str]:
+    parts = [_section(heading, _percent(rates, rows, "outcome"))]
+    unsound = rates[(rates["outcome"] == "false") & (rates["low"] > TOO_OFTEN)]
+    return parts + [_wrap(f"{WARNING} {', '.join(unsound[rows])}.")] * (len(unsound) > 0)
 
 
 def _percent(table: pd.DataFrame, rows: str, columns: str) -> pd.DataFrame:

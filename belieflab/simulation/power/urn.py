@@ -1,4 +1,4 @@
-"""Power in the urn task: each person's labels and weights, and the pooled regressions."""
+"""Power in the urn task: each person's labels and weights, and the tests of a study."""
 
 from collections import Counter
 from dataclasses import asdict
@@ -8,20 +8,21 @@ import pandas as pd
 from tqdm import trange
 
 from belieflab.analysis import urn
-from belieflab.analysis.urn import published
+from belieflab.analysis.urn import prevalence, published
 from belieflab.analysis.urn.reports import panel
 from belieflab.simulation import urn_people
 from belieflab.simulation.kinds import BAYESIAN, person_of
 from belieflab.simulation.options import Population, Trial
 from belieflab.simulation.planned import Planned
 from belieflab.simulation.players import urns_of
-from belieflab.simulation.power.evidence import Estimate, Evidence, Rate, generator
+from belieflab.simulation.power.evidence import Estimate, Evidence, Outcome, Rate, generator
 from belieflab.theory.updating import TERMS, Weights
 
 TASK = "urn_task"
 PEOPLE_OF_A_KIND = 60
 BAYESIANS = 240
 STUDIES = 80
+COUNTED_STUDIES = 2000  # these draw only how many people get a label, which takes no time
 
 People = dict[str, urn_people.Person]
 
@@ -41,7 +42,9 @@ def evidence(planned: Planned, kinds: list[str], population: Population, trial: 
         if kind == BAYESIAN or true != getattr(Weights(), term)
         for participant in table["participant"].unique()
     ]
-    rates = _label_rates(results.urn_biases, sizes) + _study_rates(people, urns, trial, rng)
+    rates = _label_rates(results.urn_biases, sizes)
+    rates += _prevalence_rates(results.urn_biases, sizes, trial, generator(trial, "prevalence"))
+    rates += _pooled_rates(people, urns, trial, rng)
     return Evidence(rates, estimates, results.left_out)
 
 
@@ -68,10 +71,40 @@ def _label_rates(biases: pd.DataFrame, sizes: dict[str, int]) -> list[Rate]:
     return rates
 
 
-def _study_rates(
+def _prevalence_rates(
+    biases: pd.DataFrame, sizes: dict[str, int], trial: Trial, rng: np.random.Generator
+) -> list[Rate]:
+    """The test that leads the report, in studies whose people are labelled as often as these were.
+
+    The interval reaches to the rates at the 95% limits of each kind's chance of the label.
+    """
+    labels = biases[biases["method"] == "calibrated"]
+    kinds = labels["participant"].str.split(" ").str[0]
+    counts = labels.groupby([kinds, "bias"])[["detected", "testable"]].sum()
+    known = dict(zip(counts.index, counts.to_numpy(), strict=True))
+
+    def rate(bias: str, outcome: Outcome, biased: int) -> Rate:
+        labelled, of = np.zeros((3, COUNTED_STUDIES), int), np.zeros(COUNTED_STUDIES, int)
+        for kind, size in [(bias, biased), (BAYESIAN, trial.participants - biased)]:
+            hits, testable = known.get((kind, bias), np.zeros(2, int))
+            chances = np.array([hits / max(testable, 1), *prevalence.interval(hits, testable)])
+            classified = rng.binomial(size, testable / sizes[kind], COUNTED_STUDIES)
+            labelled += rng.binomial(classified, chances[:, None])
+            of += classified
+        fired = prevalence.present(labelled, of).sum(axis=1)
+        ends = fired[1:] / COUNTED_STUDIES
+        return Rate("study", "prevalence", bias, outcome, int(fired[0]), COUNTED_STUDIES, *ends)
+
+    planted = [kind for kind in sizes if kind != BAYESIAN]
+    return [rate(bias, "found", trial.biased) for bias in planted] + [
+        rate(bias, "false", 0) for bias in planted
+    ]
+
+
+def _pooled_rates(
     people: People, urns: list[urn_people.Urn], trial: Trial, rng: np.random.Generator
 ) -> list[Rate]:
-    """Each bias's test, in studies where some people have it and in studies of Bayesians alone."""
+    """The published regressions, where some people have a bias and where all are Bayesians."""
     biased = [kind for kind in people if kind != BAYESIAN]
     studies = trial.studies(STUDIES)
     found: Counter[str] = Counter()

@@ -38,11 +38,39 @@ def test_those_who_left_early_count_as_far_as_their_answers_go(results):
 
 def test_the_chapter_leads_with_the_calibrated_finding(results):
     lead, *others = chapter(results).findings
-    assert lead.sentence.startswith("4 of 4 participants show at least one bias.")
-    assert "overinference (3)" in lead.sentence
-    row = lead.table.set_index("bias").loc["No label"]
-    assert [row["95% low"], row["95% high"]] == pytest.approx([0, 100 * (1 - 0.025 ** (1 / 4))])
+    assert lead.sentence.startswith("The sample shows overinference (3 of 4): more people")
+    assert lead.table.query("present")["bias"].tolist() == ["Overinference", "Any bias"]
     assert sum(finding.figure is not None for finding in others) == 5
+
+
+def test_noisy_bayesians_fool_the_pooled_regressions_but_not_the_lead():
+    results = analyze({"urn_task": group("bayesian", 100)})
+    pooled = results.urn_coefficients.query("participant == 'all' and term == 'confirmation'")
+    assert (pooled["p_value"] < 0.05).any()
+    assert not results.urn_prevalence["present"].any()
+    lead, _, published, *_ = chapter(results).findings
+    assert lead.sentence.startswith("No bias is established in this sample")
+    assert "also fire on Bayesians" in published.sentence
+
+
+def test_people_who_answer_at_random_get_a_reason_and_no_label():
+    results = analyze({"urn_task": pd.concat([at_random(8), group("hot_hand", 3)])})
+    guessers = {f"bayesian-{number}" for number in range(1, 9)}
+    assert set(results.left_out["participant"]) == guessers
+    assert results.left_out["reason"].str.startswith("Too noisy to classify").all()
+    own = results.urn_biases.query("participant in @guessers").groupby("method")
+    assert own["testable"].max().to_dict() == {"calibrated": 0, "published": 1}
+    assert own["detected"].sum()["calibrated"] == 0
+    assert results.urn_weights.query("participant in @guessers")["estimate"].isna().all()
+    found = chapter(results)
+    assert "hot-hand fallacy (3 of 3)" in found.findings[0].sentence
+    assert "not counted here: 8 of the 11" in found.findings[0].sentence
+    assert (found.people.tables["Labels"]["labels"] == "Too noisy to classify").sum() == 8
+
+
+def test_one_person_is_too_few_for_a_conclusion_about_the_sample():
+    lead = chapter(analyze({"urn_task": group("hot_hand", 1)})).findings[0]
+    assert lead.sentence.startswith("There are too few people to test the sample.")
 
 
 def at_random(size):
