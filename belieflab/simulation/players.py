@@ -18,15 +18,14 @@ Player = Callable[[Step], Record | None]
 def urn_player(
     person: urn_people.Person, design: UrnDesign, context: Context, rng: np.random.Generator
 ) -> Player:
-    table = urn_people.sample(person, urns_of(design), 1, rng)
-    columns = [table[name].tolist() for name in urn_people.Reports._fields]
+    reports = urn_people.all_reports(person, urns_of(design), rng)
 
     def answer(step: Step) -> Record | None:
         if step.screen != "report":
             return None
-        mean, sd = columns[2:] if step.facts["second"] else columns[:2]
-        row = step.facts["task"] - 1
-        return {"mean": mean[row], "sd": sd[row], "moves": int(rng.integers(2, 30))}
+        both = reports[step.facts["task"] - 1]
+        mean, sd = both[2:] if step.facts["second"] else both[:2]
+        return {"mean": mean, "sd": sd, "moves": int(rng.integers(2, 30))}
 
     return answer
 

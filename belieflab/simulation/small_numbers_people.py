@@ -36,4 +36,9 @@ def report(
 ) -> int:
     """The person's answer to `next_red` or `top_rate`: a whole number from 0 to 100."""
     belief = 100 * float(rabin.answer(question, rates, weights, draws, person.urn_size))
-    return min(max(round(rng.normal(belief, person.noise)), 0), 100)
+    return int(noisy(belief, person.noise, rng))
+
+
+def noisy(belief: float | np.ndarray, noise: float, rng: np.random.Generator) -> np.ndarray:
+    """Beliefs, in points, as the reports that the slider takes."""
+    return np.minimum(np.maximum(np.rint(rng.normal(belief, noise)), 0), 100)

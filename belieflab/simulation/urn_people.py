@@ -72,7 +72,12 @@ def reports(
     person: Person, dollar: bool, first_draws: str, second_draws: str, rng: np.random.Generator
 ) -> Reports:
     """This person's two reports on one urn, as the real sliders accept them."""
-    return Reports(*_answer(person, [(dollar, first_draws, second_draws)], rng, "real")[0].tolist())
+    return all_reports(person, [(dollar, first_draws, second_draws)], rng)[0]
+
+
+def all_reports(person: Person, urns: Sequence[Urn], rng: np.random.Generator) -> list[Reports]:
+    """As `reports`, for many urns at once."""
+    return [Reports(*row) for row in _answer(person, urns, rng, "real").tolist()]
 
 
 def sample(

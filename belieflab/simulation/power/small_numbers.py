@@ -11,6 +11,7 @@ from belieflab.simulation.options import Population, Trial
 from belieflab.simulation.planned import Planned
 from belieflab.simulation.power.evidence import Estimate, Evidence, Outcome, Rate, generator
 from belieflab.simulation.session import Role, run_session
+from belieflab.simulation.small_numbers_people import noisy
 from belieflab.tables import LAW_SMALL_NUMBERS
 from belieflab.tasks.export import rows
 
@@ -58,5 +59,5 @@ def _study(
     picked = rng.choice(blocks, trial.participants).ravel()
     participant = np.repeat(np.arange(trial.participants), blocks.shape[1])
     belief = beliefs[picked, (participant < trial.biased).astype(int)]
-    report = rng.normal(belief, noise).round().clip(0, 100)
+    report = noisy(belief, noise, rng)
     return table[SITUATION].iloc[picked].assign(participant=participant, report=report)
