@@ -4,6 +4,7 @@ import pandas as pd
 
 from belieflab.analysis.findings import Finding
 
+SIMULATED = "simulated-"  # how `belieflab simulate` starts a session's code
 STATUSES = {
     "finished": "finished",
     "unfinished": "left or still at work",
@@ -25,13 +26,19 @@ def sample_findings(participants: pd.DataFrame) -> list[Finding]:
 
 
 def demo_notices(participants: pd.DataFrame) -> list[str]:
+    """Warnings about people who are not real participants: test runs and simulations."""
+    made_up = participants.get("session", pd.Series(dtype=str)).str.startswith(SIMULATED).sum()
+    simulated = (
+        f"Simulated data: belieflab simulate made up {made_up:,} of the {len(participants):,}"
+        " people here. Their answers are analysed like real ones."
+    )
     count = int((participants["demo"] == 1).sum()) if "demo" in participants else 0
     notice = (
         f"Sessions started from oTree's Demo page account for {count:,} of the"
         f" {len(participants):,} people here. Their answers are analysed with the rest, although"
         " they are usually test runs. They have demo = 1 in participants.csv."
     )
-    return [notice] if count else []
+    return [text for text, people in [(simulated, made_up), (notice, count)] if people]
 
 
 def _completion(participants: pd.DataFrame) -> Finding:

@@ -63,9 +63,9 @@ def _urn_size(fits: pd.DataFrame, pooled: pd.DataFrame) -> Finding:
 def _streaks(repeat: pd.Series, streaks: pd.DataFrame) -> Finding:
     verdict = "."
     if repeat["high"] < 0:
-        verdict = ": the gambler's fallacy."
+        verdict = ", as in the gambler's fallacy. Answers shaded toward 50 also give such a gap."
     elif repeat["low"] > 0:
-        verdict = ": a belief in the hot hand."
+        verdict = ", as with a belief in the hot hand. Answers pushed away from 50 also give one."
     return Finding(
         "Forecasts after a streak",
         f"The reported chance of a repeat of the last draw is {_gap(repeat)}{verdict}",
@@ -107,17 +107,7 @@ def _inference(runs: pd.DataFrame) -> Finding:
 
 def _market(market: pd.DataFrame) -> Finding:
     market = market.sort_values("question", ascending=False)
-    sentences = [
-        f"The market's belief in {figures.QUESTIONS[row.question]} has a variance of"
-        f" {row.variance:.4f}, against {row.bayesians:.4f} for Bayesians and {row.believers:.4f}"
-        " for believers with N = 4"
-        + (
-            f" ({row.noisy_bayesians:.4f} and {row.noisy_believers:.4f} at this sample's noise)."
-            if abs(row.noisy_bayesians - row.bayesians) > 1e-4
-            else "."
-        )
-        for row in market.itertuples()
-    ]
+    sentences = [_variance(row) for _, row in market.iterrows()]
     table = market.drop(columns=["rates", "weights", "participants"])
     return Finding(
         "Market volatility",
@@ -134,6 +124,22 @@ def _market(market: pd.DataFrame) -> Finding:
         "Equal cohorts have watched a stock for 0, 1, 2 and 3 months, and each believes the mean"
         " report of those who saw the same. Reports cannot leave 0 to 100, so noise alone lowers"
         " the variance: test against the noisy benchmarks, which have this sample's median noise.",
+    )
+
+
+def _variance(row: pd.Series) -> str:
+    """Only the noisy benchmarks are a fair comparison, so the sentence gives no others."""
+    text = (
+        f"The market's belief in {figures.QUESTIONS[row['question']]} has a variance of"
+        f" {row['variance']:.4f}"
+    )
+    if not math.isnan(row["low"]):
+        text += f" (95% interval {row['low']:.4f} to {row['high']:.4f})"
+    if math.isnan(row["noisy_bayesians"]):
+        return f"{text}."
+    return (
+        f"{text}; at this sample's noise, Bayesians would give {row['noisy_bayesians']:.4f} and"
+        f" believers with N = 4 would give {row['noisy_believers']:.4f}."
     )
 
 

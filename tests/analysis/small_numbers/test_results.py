@@ -69,6 +69,13 @@ def test_the_hot_hand_shows_without_the_model():
     assert "hot hand" in chapter(found).findings[1].sentence
 
 
+def test_shading_toward_50_is_not_plainly_called_the_gamblers_fallacy():
+    table = simulated(Person(noise=3), 40, seed=6)
+    found = results(table.assign(report=(25 + table["report"] / 2).round()))
+    assert not found.small_numbers_pooled["detected"].iloc[0]
+    assert "shaded toward 50 also give such a gap" in chapter(found).findings[1].sentence
+
+
 def test_a_believer_expects_reversals_on_even_draws_only():
     patterns = results(simulated(Person(4, 0), 40, seed=7)).small_numbers_patterns
     gaps = patterns.query("pattern == 'parity' and block == 'known'").set_index("level")["gap"]
@@ -87,8 +94,10 @@ def test_the_market_of_exact_believers_is_the_theorys():
 
 
 def test_noise_lowers_the_markets_variance_as_the_noisy_benchmark_says():
-    market = results(simulated(Person(4, 15), 150, seed=9)).small_numbers_market
-    top = market.set_index("question").loc["top_rate"]
+    found = results(simulated(Person(4, 15), 150, seed=9))
+    top = found.small_numbers_market.set_index("question").loc["top_rate"]
+    sentence = chapter(found).findings[-1].sentence
+    assert f"Bayesians would give {top['noisy_bayesians']:.4f}" in sentence
     assert top["low"] < top["noisy_believers"] < top["high"] < top["believers"]
 
 
