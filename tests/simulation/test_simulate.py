@@ -95,7 +95,7 @@ def test_the_seed_fixes_the_files_in_any_process_and_otree_is_not_imported(tmp_p
 
 def test_the_command_line_uses_the_study_that_it_finds(tmp_path, monkeypatch):
     study = tmp_path / workspace.DEFAULT_STUDY
-    study.mkdir()
+    workspace.write_study(study)
     text = (workspace.TEMPLATE / "settings.py").read_text("utf-8")
     (study / "settings.py").write_text(text.replace('name="demo"', 'name="mine"'), "utf-8")
     monkeypatch.chdir(tmp_path)
