@@ -13,6 +13,10 @@ SESSION_CONFIG_DEFAULTS = dict(
     participation_fee=5.00,
     study_round_up_to=0.0,  # for cash: round each total up to this coin, such as 0.50
     study_quiz_attempts=0,  # wrong attempts that end the study; 0 lets people try until right
+    study_prolific=False,
+    study_code_finished="REPLACE",  # the three completion codes of your Prolific study
+    study_code_no_consent="REPLACE",
+    study_code_failed_quiz="REPLACE",
     num_demo_participants=3,
     real_world_currency_per_point=1.0,
 )
@@ -57,13 +61,7 @@ PREDICTION_TASK = dict(
     prediction_prize=0.05,  # for each lottery
 )
 
-PROLIFIC = dict(
-    study_prolific=True,
-    study_quiz_attempts=3,
-    study_code_finished="REPLACE",  # the three completion codes of your Prolific study
-    study_code_no_consent="REPLACE",
-    study_code_failed_quiz="REPLACE",
-)
+PROLIFIC = dict(study_prolific=True, study_quiz_attempts=3)
 
 ALL_TASKS = URN_TASK | PRICE_TASK | PREDICTION_TASK
 

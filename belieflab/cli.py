@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -22,6 +22,8 @@ app = App(
 
 
 def run() -> None:
+    # On Windows, redirected output has a code page that lacks some currency signs.
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app()
     except InputError as error:
@@ -81,20 +83,16 @@ def export(*, out: Path = Path("export"), url: str | None = None, key: str | Non
         url: The address of a deployed server to fetch from. Without it: this study's database.
         key: That server's OTREE_REST_KEY. Without it: that variable, else you are asked.
     """
+    from belieflab.exporting import download_export, export_to
+
     out = out.resolve()
     if url:
-        from belieflab.download import download_export
-
-        download_export(url, key, out)
+        people = export_to(out, partial(download_export, url, key))
     else:
         _load_study()
         from belieflab.experiment.exports import export_snapshot
 
-        export_snapshot(out)
-    from belieflab.download import statuses_in
-
-    counts = Counter(statuses_in(out))
-    people = ", ".join(f"{count} {status}" for status, count in counts.most_common()) or "nobody"
+        people = export_to(out, export_snapshot)
     print(f"Wrote {out} ({people}). Only payments.csv identifies people.")
 
 

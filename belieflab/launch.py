@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from belieflab.errors import InputError
 from belieflab.experiment import internals, wording
 from belieflab.experiment.internals import settings
 from belieflab.simulation.cost import expected_bonus
-from belieflab.tasks.study import PLACEHOLDER, StudyDesign, is_ours, read_designs
+from belieflab.tasks.study import PLACEHOLDER, TASKS, StudyDesign, is_ours, read_designs
 from belieflab.translation import untranslated
 from belieflab.workspace import session_config
 
@@ -22,6 +23,7 @@ def check_launch(names: Sequence[str], participants: int) -> tuple[list[str], in
     """The lines to print, and how many of them are problems."""
     if participants < 1:
         raise InputError("--participants must be 1 or more.")
+    internals.check_templates()
     names = names or [config["name"] for config in settings.SESSION_CONFIGS if is_ours(config)]
     database = "Postgres" if internals.engine.name != "sqlite" else internals.sqlite_file()
     sections = {"Server": ([f"The database is ready: {database}."], list(_server_problems()))}
@@ -88,10 +90,25 @@ def _check_config(config: dict[str, Any], participants: int) -> tuple[list[str],
     ]
     if others := [app for app in config["app_sequence"][1:-1] if app not in designs]:
         facts.append(f"Payoffs from {', '.join(others)} are not in these figures.")
-    problems = study.code_problems()
+    problems = [*study.code_problems(), *_misspelt(config)]
+    problems += [
+        f"All of {app}'s prizes together come to less than {amount(10**-study.decimals)}."
+        for app, design in designs.items()
+        if 0 < design.max_earnings().scaleb(study.decimals) < 1
+    ]
     if study.prolific and hourly < (minimum := PROLIFIC_HOURLY_MINIMUM[study.currency]):
         problems.append(
             f"participation_fee is under Prolific's minimum of {amount(minimum)} an hour. "
             "Bonuses do not count towards it."
         )
     return facts, problems
+
+
+def _misspelt(config: dict[str, Any]) -> Iterator[str]:
+    """Other apps may have settings of any name, so only near misses of ours are reported."""
+    designs = [StudyDesign, *(task.design for task in TASKS.values())]
+    ours = [design.prefix + name for design in designs for name in design.model_fields]
+    for name in sorted(config.keys() - {*ours, "name", "app_sequence", "display_name", "doc"}):
+        near = get_close_matches(name, ours, 1, 0.85) or [o for o in ours if o.endswith(f"_{name}")]
+        if near:
+            yield f"{name} is not a setting of ours. Is it meant to be {near[0]}?"

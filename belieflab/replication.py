@@ -1,6 +1,7 @@
 """`belieflab package`: an export, less all that could identify a participant."""
 
 import shutil
+from collections import defaultdict
 from pathlib import Path
 
 from belieflab import __version__, tables
@@ -22,7 +23,7 @@ Written by belieflab {__version__}, table format {tables.FORMAT_VERSION}.
 | `instructions/` | The consent text, instructions and quiz as each session showed them |
 | Other `.csv` files | The data, in UTF-8 |
 
-Seat labels, Prolific ids and clock times are left out.
+Seat labels, Prolific ids and clock times are left out, and participants are numbered.
 To repeat the analysis: `belieflab analyze . --out results`.
 """
 
@@ -37,12 +38,17 @@ def write_package(export: Path, out: Path) -> None:
     entries = zip(*map(codebook.texts, CODEBOOK_HEADER), strict=True)
     kept = [row for row in entries if row[0] != "payments" and row[2] not in CLOCK_TIMES]
     contents = {"codebook": (CODEBOOK_HEADER, kept)}
+    # A participant code opens that person's page on the server, so it becomes a number.
+    numbers: dict[str, str] = defaultdict(lambda: f"p{len(numbers) + 1:04}")
     for table in dict.fromkeys(row[0] for row in kept):
         columns = [row[2] for row in kept if row[0] == table]
         sheet = read_sheet(export / f"{table}.csv", columns)
         if not set(columns) <= set(sheet.header) or sheet.separator != ",":
             raise InputError(f"{sheet.path} has been changed since its export. Export again.")
-        contents[table] = columns, list(zip(*map(sheet.texts, columns), strict=True))
+        cells = {column: sheet.texts(column) for column in columns}
+        if "participant" in cells:
+            cells["participant"] = [numbers[code] for code in cells["participant"]]
+        contents[table] = columns, list(zip(*cells.values(), strict=True))
 
     out.mkdir(parents=True, exist_ok=True)
     for name, (header, rows) in contents.items():

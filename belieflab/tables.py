@@ -35,7 +35,9 @@ POINTS = "percentage points"
 MONEY = "payment currency"
 
 SESSION = Column("session", "text", "oTree's session code")
-PARTICIPANT = Column("participant", "text", "oTree's participant code", needed=True)
+PARTICIPANT = Column(
+    "participant", "text", "oTree's participant code, or a number in its place", needed=True
+)
 WHO = (SESSION, PARTICIPANT, Column("finished", "flag", "1 if the person finished this task"))
 RESPONSE_MS = Column("response_ms", "integer", "Time from being able to answer to answering", "ms")
 STATUS = Column(

@@ -108,10 +108,16 @@ async def load(study: Path, postgres: Postgres) -> None:
 
 async def export(study: Path, postgres: Postgres) -> None:
     """Export 500 people who finished all three tasks; then decide with ten times that stored."""
-    with Server(study, DATABASE_URL=postgres.new_database()) as server:
+    # Nothing timed here waits for the disk, and filling the database is far quicker without.
+    database = postgres.new_database() + "?options=-csynchronous_commit%3Doff"
+    with Server(study, DATABASE_URL=database) as server:
         empty, _ = await cpu_per_decision(server, "urn_task", 50)
         server.sql("DELETE FROM otree_session")
-        await _crowd(server, server.create_session("all_tasks", 500)["link"], 500, arrive_in=60)
+        link = server.create_session("all_tasks", 500, stopping_conditions="ratings")["link"]
+        for batch in range(0, 500, 20):
+            await asyncio.gather(
+                *(Person(server.port, batch + n).take_part(link) for n in range(20))
+            )
 
         began = time.monotonic()
         fetch = asyncio.to_thread(server.belieflab, "export", "--url", server.url, "--out", "all")
@@ -173,7 +179,7 @@ async def _page_by_page(port: int, link: str, fields: str) -> int:
 
 
 async def _crowd(
-    server: Server, link: str, size: int, arrive_in: float, think: float = 0, leave_after: int = -1
+    server: Server, link: str, size: int, arrive_in: float, think: float, leave_after: int
 ) -> list[Person]:
     async def arrive(number: int) -> Person:
         await asyncio.sleep(arrive_in * number / size)

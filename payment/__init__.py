@@ -51,6 +51,7 @@ def lines(person: Person) -> list[tuple[str, Decimal]]:
         (TASKS[task].items[item], amount)
         for task, attempt in person.attempts.items()
         for item, amount in attempt.tally.earned.items()
+        if amount
     ]
     if person.other_apps:
         exact.append((translatable("Other parts of the study"), person.other_apps))

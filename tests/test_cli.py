@@ -43,6 +43,7 @@ def test_bad_input_gets_one_message(study, arguments, says):
         ('"urn_task", "payment"]', '"urn_tsak", "payment"]', "urn_tsak"),
         ('name="stopping_study2"', 'name="demo"', "demo"),
         ('LANGUAGE_CODE = "en"', 'LANGUAGE_CODE = "german"', "LANGUAGE_CODE"),
+        ("urn_seed=6", "urns_seed=6", "meant to be urn_seed"),
         ('CODE = "USD"', 'CODE = "dollars"', "REAL_WORLD_CURRENCY_CODE"),
         ("participation_fee=5.00", 'participation_fee="five"', "participation_fee"),
     ],
@@ -81,3 +82,10 @@ def test_check_finds_what_would_go_wrong_and_then_passes(study):
     status, output = belieflab(study, "check", "--participants", 10)
     assert status == 0 and "Ready to launch" in output
     assert "$224.90 at most" in output  # 10 x (fee 5 + reports 10 + 749 red balls in dollar urns)
+
+
+@pytest.mark.parametrize("text", ["Größe".encode("cp1252"), b"{{ if words.bonus }}"])
+def test_a_page_that_cannot_be_read_stops_the_server_with_a_message(study, text):
+    (study / "welcome/consent.html").write_bytes(text)
+    status, output = belieflab(study, "serve", "--port", 0)
+    assert status == 1 and "consent.html" in output

@@ -140,7 +140,7 @@ def test_6_the_beta_slider_in_a_new_app(extended, chromium):
         driver.slide(slider, 0.5)
     assert driver.page.inner_text("[name=mean] .value") == "35"
     driver.page.get_by_role("button", name="Continue").click()
-    driver.page.get_by_text("Dice lotteries").wait_for()
+    driver.page.get_by_text("You have finished").wait_for()
     [row] = exported(extended, session)["dice"]
     assert float(row["mean_chance"]) == pytest.approx(1 - (0.5 - float(row["d"])) ** 2)
     assert (
@@ -167,7 +167,7 @@ def test_7_a_replication_package_loads_and_identifies_nobody(study):
     with Server(study) as server:
         prolific = PROLIFIC_CODES | {"study_prolific": True, "stopping_conditions": "ratings"}
         link = server.create_session("all_tasks", 1, **prolific)["link"]
-        take_part(
+        person = take_part(
             server, f"{link}?PROLIFIC_PID=secretpid&STUDY_ID=secretstudy&SESSION_ID=secretsub"
         )
         server.belieflab("export").check_returncode()
@@ -176,7 +176,7 @@ def test_7_a_replication_package_loads_and_identifies_nobody(study):
 
     package = study / "replication"
     everything = "".join(p.read_text(encoding="utf-8") for p in package.rglob("*") if p.is_file())
-    assert not re.search("secret(pid|study|sub)|arrived_at", everything)
+    assert not re.search(f"secret(pid|study|sub)|arrived_at|{person.code}", everything)
     assert "belieflab_version" in everything and len(list(package.rglob("*.html"))) == 4
     for entry in rows_of((package / "codebook.csv").read_text(encoding="utf-8")):
         column = pd.read_csv(package / f"{entry['table']}.csv")[entry["column"]]

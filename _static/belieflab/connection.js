@@ -3,7 +3,7 @@
 const PATIENCE_MS = 5000; // without a reply for this long, the connection is taken for dead
 const RETRY_MS = 1000;
 
-/** `onStep` gets each new step; `onStatus` gets "ok", "offline", "server" or "invalid". */
+/** `onStep` gets each new step; `onStatus` gets "ok", "offline", "server", "invalid" or "stale". */
 export function connect(path, onStep, onStatus) {
   const url = `${location.protocol.replace("http", "ws")}//${location.host}${path}`;
   let socket, watchdog;
@@ -43,7 +43,7 @@ export function connect(path, onStep, onStatus) {
     const refused = reply.refused === "invalid";
     if (reply.step !== current || refused) {
       [current, pending] = [reply.step, null];
-      onStatus(refused ? "invalid" : "ok");
+      onStatus(reply.refused ?? "ok");
       onStep(reply);
     } else if (pending) flush();
     else onStatus("ok");

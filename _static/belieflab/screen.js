@@ -4,6 +4,9 @@ import { copy } from "./dom.js";
 
 const DOUBLE_CLICK_MS = 300;
 
+// The open instructions hide the screen as much as another tab does.
+const covered = () => document.hidden || document.querySelector("dialog").open;
+
 export class Screen {
   constructor(step, storageKey) {
     Object.assign(this, step); // step, screen, view, topic
@@ -14,7 +17,7 @@ export class Screen {
     this.before = before?.step === this.step ? before : { shown_ms: 0, tab_hidden: false };
     this.wasHidden = document.hidden;
     this.banked = 0;
-    this.visibleSince = document.hidden ? null : performance.now();
+    this.visibleSince = covered() ? null : performance.now();
     this.askedAt = performance.now();
 
     const { signal } = this.ended;
@@ -81,7 +84,7 @@ export class Screen {
   /** Resolves when this screen has been in a visible tab for so long. */
   async wait(seconds) {
     for (let left; (left = 1000 * seconds - this.#visibleMs()) > 0; ) {
-      await new Promise((resolve) => setTimeout(resolve, document.hidden ? 200 : left));
+      await new Promise((resolve) => setTimeout(resolve, covered() ? 200 : left));
     }
   }
 
@@ -104,7 +107,7 @@ export class Screen {
 
   #visibilityChanged() {
     this.banked = this.#visibleMs();
-    this.visibleSince = document.hidden ? null : performance.now();
+    this.visibleSince = covered() ? null : performance.now();
     this.wasHidden ||= document.hidden;
   }
 

@@ -4,12 +4,12 @@
 import { copy, formatNumber } from "./dom.js";
 
 const THUMB_PX = 28;
-const TYPING_MS = 900;
 
 let count = 0;
 
 class AnswerSlider extends HTMLElement {
   touched = false;
+  typed = "";
   format = (value) => formatNumber(value) + (this.getAttribute("unit") ?? "");
 
   connectedCallback() {
@@ -26,6 +26,7 @@ class AnswerSlider extends HTMLElement {
 
     input.addEventListener("input", () => this.set(input.value));
     input.addEventListener("keydown", (event) => this.#key(event));
+    input.addEventListener("blur", () => (this.typed = ""));
     this.#followPointer(this.querySelector(".track"));
     for (const button of this.querySelectorAll("[data-nudge]")) {
       button.onclick = () => this.set(input.valueAsNumber + button.dataset.nudge * input.step);
@@ -38,6 +39,7 @@ class AnswerSlider extends HTMLElement {
   }
 
   set(value) {
+    this.typed = "";
     this.input.value = value;
     if (this.input.value === this.chosen) return;
     this.chosen = this.input.value;
@@ -85,15 +87,17 @@ class AnswerSlider extends HTMLElement {
     };
   }
 
-  // Besides the arrow keys: the space bar chooses the middle, and a whole number can be typed.
+  // Besides the arrow keys: the space bar chooses the middle, and a number can be typed.
   #key(event) {
-    if (event.key === " ") {
+    const { key } = event;
+    if (key === " ") {
       event.preventDefault();
       this.set(this.input.value);
-    } else if (/^\d$/.test(event.key) && !this.hasAttribute("scaled")) {
-      this.typed = (event.timeStamp - this.typedAt < TYPING_MS ? this.typed : "") + event.key;
-      this.typedAt = event.timeStamp;
-      this.set(this.typed);
+    } else if (/^([\d.,]|Backspace)$/.test(key) && !this.hasAttribute("scaled")) {
+      let typed = key === "Backspace" ? this.typed.slice(0, -1) : this.typed + key.replace(",", ".");
+      if (!(Number(typed) <= Math.max(100, this.limit))) typed = key.replace(/\D/, ""); // a new number
+      if (typed) this.set(Number(typed));
+      this.typed = typed;
     }
   }
 }

@@ -50,6 +50,8 @@ export function runTask(screens = {}) {
   const dialog = document.querySelector("dialog");
   let screen;
 
+  const covering = new MutationObserver(() => document.dispatchEvent(new Event("visibilitychange")));
+  covering.observe(dialog, { attributeFilter: ["open"] });
   document.addEventListener("click", (event) => {
     if (!screen || !event.target.closest("[data-help]")) return;
     dialog.querySelector(".pages").replaceChildren(...instructionsOn(screen.topic));

@@ -7,10 +7,17 @@ from starlette.datastructures import QueryParams
 from starlette.responses import RedirectResponse, Response
 from starlette.types import Scope
 
-from belieflab.experiment.internals import ROOM_DICT, Participant, Session, db, session_by_link
-from belieflab.experiment.schema import visits
+from belieflab.experiment.internals import (
+    ROOM_DICT,
+    Participant,
+    Session,
+    db,
+    is_bot,
+    session_by_link,
+    validate_room_visitor,
+)
 from belieflab.experiment.sessions import setup_of
-from belieflab.experiment.visits import begin_visit
+from belieflab.experiment.visits import begin_visit, prolific_study_of
 from belieflab.experiment.wording import notice
 from belieflab.tasks.study import is_ours
 
@@ -32,7 +39,10 @@ def admit(scope: Scope) -> Response | None:
     room = ROOM_DICT.get(name) if kind == "room" else None
     if room and room.has_participant_labels:
         seats = {seat.lower(): seat for seat in room.get_participant_labels()}
-        if label.lower() not in seats:
+        if room.use_secure_urls:
+            if validate_room_visitor(room, query):
+                return notice("malformed", 404)
+        elif label.lower() not in seats:
             return notice("seat", 404 if label else 200, unknown_seat=bool(label))
         label = seats[label.lower()]
     elif "{" in label or "%" in label:
@@ -42,24 +52,28 @@ def admit(scope: Scope) -> Response | None:
 
     participant = None
     if kind == "InitializeParticipant":
-        participant = db.query(Participant).filter_by(code=name).first() if label else None
+        participant = db.query(Participant).filter_by(code=name).first()
         session = participant.session if participant else None
     else:
         session = room.get_session() if room else session_by_link(name)
         if session is None and (room is None or "prolific_pid" in query):
             return notice("closed", 404)
 
+    real = session is not None and is_ours(session.config) and not session.is_demo
     if _on_prolific(session):
-        if not label:
-            return notice("missing_id", 400)
         label = label.lower()
+        exempt = participant and (participant.visited or is_bot(participant) or not real)
+        if not (label or exempt):
+            return notice("missing_id", 400)
+    elif real and "prolific_pid" in query:
+        return notice("not_for_prolific", 400)  # they would finish without a code or a bonus
     # oTree gets the checked label and no other. A label needs no welcome page before it.
     passed: dict[str, str] = {k: v for k, v in query.items() if k in ("hash", "welcome_page_ok")}
     if label:
         passed |= {"participant_label": label, "welcome_page_ok": "1"}
     scope["query_string"] = urlencode(passed).encode()
 
-    if label and session and is_ours(session.config) and not (room and room.use_secure_urls):
+    if label and session and is_ours(session.config):
         return _claim(session, label, _prolific_ids(query), participant)
     return None
 
@@ -77,6 +91,9 @@ def _claim(
     """
     known = _holder(session, label) or _in_same_study(session, label, ids)
     if known:
+        studies = {prolific_study_of(known), ids.get("prolific_study", "")} - {""}
+        if len(studies) > 1:  # their old record's code would not work in this study
+            return notice("took_part", 403)
         return None if known is slot else _start(known)
     slot = slot or session.pp_set.filter_by(visited=False).order_by(Participant.id).first()
     if slot is None:
@@ -96,11 +113,10 @@ def _holder(session: Session, label: str) -> Participant | None:
 
 def _in_same_study(session: Session, label: str, ids: dict[str, str]) -> Participant | None:
     """Real Prolific sessions are one study if they share a session config or a Prolific study."""
-    query = db.query(Participant, visits.c.prolific_study).join(visits)
-    for earlier, study_id in query.filter(Participant.label == label).order_by(Participant.id):
+    for earlier in db.query(Participant).filter_by(label=label).order_by(Participant.id):
         other = earlier.session
         real = all(_on_prolific(one) and not one.is_demo for one in (session, other))
-        same_study = study_id and study_id == ids.get("prolific_study")
+        same_study = prolific_study_of(earlier) == ids.get("prolific_study")
         if real and (same_study or other.config["name"] == session.config["name"]):
             return earlier
     return None

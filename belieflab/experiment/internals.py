@@ -20,15 +20,19 @@ from otree import settings
 from otree.api import Page
 from otree.channels import consumers
 from otree.channels.routing import websocket_routes
+from otree.common import validate_alphanumeric
 from otree.common2 import static_files_app
 from otree.database import AnyModel, db, engine, session_scope
 from otree.models import Participant, Session
-from otree.room import ROOM_DICT
+from otree.room import ROOM_DICT, LabelRoom
 from otree.session import SESSION_CONFIGS_DICT, CreateSessionInvalidArgs, SessionConfig
 from otree.templating import nodes
+from otree.templating.errors import TemplateError
 from otree.templating.loader import ibis_loader
 from otree.views.cbv import AdminView, validate_rest_key
-from sqlalchemy import event
+from otree.views.participant import validate_room_visitor
+from sqlalchemy import event, text
+from sqlalchemy.dialects.postgresql.psycopg2 import EXECUTEMANY_VALUES
 from sqlalchemy.engine import Connection
 from starlette.responses import Response
 from starlette.routing import Route
@@ -49,6 +53,7 @@ __all__ = [
     "settings",
     "static_files_app",
     "validate_rest_key",
+    "validate_room_visitor",
 ]
 
 # All requests share one database connection. Whoever uses it must hold this.
@@ -75,9 +80,14 @@ def install(gateway: type, session_full: Callable[[], Response]) -> None:
     # A full session is a bare 404.
     otree.views.participant.no_participants_left_http_response = session_full
 
+    # oTree takes the byte-order mark that Windows editors write for part of the first seat label.
+    LabelRoom.get_participant_labels = _seat_labels
+
     if engine.name == "sqlite" and not rehearsing():
         _use_own_sqlite_file()
-    _escape_session_form()
+    if engine.name == "postgresql":
+        _insert_in_batches()
+    _mend_session_form()
     _tune_uvicorn()
     # The dashboard's plotly.js is the one that the plotly package ships.
     plotly = find_spec("plotly")
@@ -131,6 +141,21 @@ def render_template(name: str, context: dict[str, Any]) -> str:
     return ibis_loader.load(name).render(context, strict_mode=True)
 
 
+def check_templates() -> None:
+    """Raise InputError for a page that oTree cannot read, before a participant opens it."""
+    for path in (path for app in settings.OTREE_APPS for path in Path(app).glob("*.html")):
+        try:
+            ibis_loader.load_from_disk(path.as_posix(), template_type=None)
+        except UnicodeDecodeError:
+            raise InputError(f"{path} is not UTF-8. Save it again with that encoding.") from None
+        except TemplateError as error:
+            raise InputError(f"{path}: {error}") from None
+
+
+def is_bot(participant: Participant) -> bool:
+    return participant._is_bot
+
+
 class UnforcedPage(Page):
     """A page that the monitor's "Advance" button cannot submit.
 
@@ -141,6 +166,11 @@ class UnforcedPage(Page):
         if self._form_data.get("timeout_happened"):
             return self._redirect_to_page_the_user_should_be_on()
         return super().post()
+
+
+def _seat_labels(room: LabelRoom) -> list[str]:
+    labels = Path(room.participant_label_file).read_text(encoding="utf-8-sig").split()
+    return [validate_alphanumeric(label, "The seat label") for label in dict.fromkeys(labels)]
 
 
 def _use_own_sqlite_file() -> None:
@@ -155,7 +185,28 @@ def _use_own_sqlite_file() -> None:
     engine.pool._creator = connect
 
 
-def _escape_session_form() -> None:
+def _insert_in_batches() -> None:
+    # oTree makes a trip to Postgres for each new row, to learn its id, and everyone waits.
+    engine.dialect.executemany_mode = EXECUTEMANY_VALUES
+    engine.dialect.executemany_values_page_size = 1000
+    next_ids = text(
+        "SELECT nextval(pg_get_serial_sequence(:table, 'id')) FROM generate_series(1, :n)"
+    )
+    add_all = db.add_all
+
+    def add_all_with_ids(rows: list[Any]) -> None:
+        if rows:
+            table = engine.dialect.identifier_preparer.quote(rows[0].__tablename__)
+            for row, [id_] in zip(
+                rows, connection().execute(next_ids, table=table, n=len(rows)), strict=True
+            ):
+                row.__dict__["id"] = id_
+        add_all(rows)
+
+    db.add_all = add_all_with_ids
+
+
+def _mend_session_form() -> None:
     field_html = SessionConfig.editable_field_html
 
     # The form would cut the setting "men's coat" to "men", and submit that.
@@ -165,6 +216,21 @@ def _escape_session_form() -> None:
         return field_html(SessionConfig(config, **{name: shown}), name)
 
     SessionConfig.editable_field_html = escaped_field_html
+
+    receive_form = consumers.WSCreateSession.post_receive_json
+
+    # The form would ignore an emptied field, and cut 2.5 to 2 if the default is a whole number.
+    async def receive_whole_form(consumer: Any, form: dict) -> None:
+        config = SESSION_CONFIGS_DICT.get(form.get("session_config"))
+        for name in config.editable_fields() if config else ():
+            typed = form.get(config.html_field_name(name))
+            if typed == "" != config[name]:
+                return await consumer.send_json({"validation_errors": f"{name} is empty."})
+            if typed and type(config[name]) is int and not float(typed).is_integer():
+                config[name] = float(config[name])
+        await receive_form(consumer, form)
+
+    consumers.WSCreateSession.post_receive_json = receive_whole_form
 
     # The form shows a traceback as HTML. For a wrong setting, the message alone is clearer.
     def without_markup(send: Callable) -> Callable:

@@ -1,5 +1,6 @@
 """Our database tables, and bringing a stored database up to the code's schema at start."""
 
+import json
 import sys
 from typing import Any
 
@@ -17,7 +18,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.engine import Connection
 
-from belieflab.experiment.internals import metadata
+from belieflab.experiment.internals import Session, metadata, settings
 from belieflab.hosting import rehearsing
 from belieflab.tables import FORMAT_VERSION
 
@@ -97,6 +98,7 @@ def migrate(target: Any, connection: Connection, **_: Any) -> None:
         return
     with connection.begin():
         _check_format(connection)
+        _check_currency(connection)
         inspector = inspect(connection)
         for table in metadata.sorted_tables:
             stored = {
@@ -124,6 +126,19 @@ def _check_format(connection: Connection) -> None:
             f"This database has format {version}, and this belieflab reads format "
             f"{FORMAT_VERSION}. Use the newer belieflab that wrote it. The data is untouched."
         )
+
+
+def _check_currency(connection: Connection) -> None:
+    """oTree rounds every stored fee and payoff to the decimals of the currency now set."""
+    real = select([setups.c.designs], ~Session.is_demo).select_from(setups.join(Session))
+    for [designs] in connection.execute(real).fetchall():
+        study = json.loads(designs)["study"]
+        if study["decimals"] != settings.REAL_WORLD_CURRENCY_DECIMAL_PLACES:
+            sys.exit(
+                f"This database holds sessions paid in {study['currency']}, whose payments would "
+                f"change under {settings.REAL_WORLD_CURRENCY_CODE}, which has other decimals. Set "
+                "REAL_WORLD_CURRENCY_CODE back, and make another study with `belieflab new`."
+            )
 
 
 def _add_column(connection: Connection, column: Column) -> None:

@@ -22,6 +22,7 @@ def load() -> None:
 
 
 def serve(host: str, port: int) -> None:
+    internals.check_templates()
     try:
         listener = socket.create_server((host, port), backlog=2048)
     except (OSError, OverflowError) as error:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
-from sqlalchemy import select
+from sqlalchemy import Text, select, type_coerce
 
 from belieflab.experiment.internals import Participant, Session, connection
 from belieflab.experiment.schema import runs, visits
@@ -28,6 +28,11 @@ def status_of(participant: Participant) -> Status | None:
     return connection().scalar(query)
 
 
+def prolific_study_of(participant: Participant) -> str:
+    query = select([visits.c.prolific_study]).where(visits.c.participant_id == participant.id)
+    return connection().scalar(query) or ""
+
+
 def end_visit(participant: Participant, status: Status) -> None:
     """The first ending stands."""
     still_open = (visits.c.participant_id == participant.id) & visits.c.ended.is_(None)
@@ -44,7 +49,9 @@ def people_in(session: Session, only: Participant | None = None) -> list[Person]
         attempts[run.participant_id][run.task] = Attempt(run.status, run.condition, tally)
 
     info = session_info(session)
-    columns = [visits, Participant.code, Participant.label, Participant.payoff]
+    # As text, because oTree would round it to the decimals of today's currency.
+    payoff = type_coerce(Participant.payoff, Text).label("payoff")
+    columns = [visits, Participant.code, Participant.label, payoff]
     query = select(columns).select_from(visits.join(Participant)).where(chosen)
     people = []
     for row in connection().execute(query.order_by(Participant.id)):

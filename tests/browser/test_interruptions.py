@@ -60,6 +60,7 @@ def test_a_passed_price_cannot_be_taken_in_a_second_tab_or_by_going_back(server,
     driver.page.get_by_text("Price 2 of 12").wait_for()
     stale.page.click("[value=take]")
     stale.page.get_by_text("Price 2 of 12").wait_for()
+    expect(stale.page.get_by_text("answered in another window")).to_be_visible()
     driver.page.go_back()
     if driver.page.url == "about:blank":
         driver.page.go_forward()
@@ -142,3 +143,14 @@ def test_a_seat_waits_for_its_session_even_over_a_restart(study, participant):
         server.start()
         server.create_session("demo", 1, "lab")
         assert driver.screen() == "consent"
+
+
+def test_a_timed_screen_waits_while_the_instructions_are_open(server, participant):
+    session = server.create_session("optimal_stopping", 1, stopping_intro_seconds=2)
+    driver = participant(server.url + session["link"])
+    driver.play(until="sequence")
+    driver.page.get_by_role("button", name="Instructions").click()
+    driver.page.wait_for_timeout(2500)
+    assert driver.screen() == "sequence"
+    driver.page.keyboard.press("Escape")
+    driver.page.get_by_text("Price 1 of 6").wait_for()

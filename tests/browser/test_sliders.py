@@ -67,7 +67,6 @@ def test_the_cap_follows_the_mean_and_can_be_reported(server, reporting):
     keys.press("Shift+Tab")
     keys.press("End")
     expect(value).to_have_text("± 0.99")
-    driver.page.wait_for_timeout(1000)
     keys.type("75\n")
     driver.page.get_by_text("second guess").wait_for()
     row = exported(server, session)["urn_task"][0]
@@ -87,3 +86,14 @@ def test_a_wrong_quiz_answer_is_marked_and_the_instructions_stay_at_hand(server,
     expect(driver.page.get_by_text("Attempts left: 2")).to_be_visible()
     driver.page.get_by_role("button", name="Read the instructions again").click()
     expect(driver.page.locator("dialog")).to_contain_text("99 urns")
+
+
+@pytest.mark.parametrize(
+    ("keys", "value"),
+    [("3 7 . 2", 37), ("3 7 , 6", 38), ("4 Backspace 5 6", 56), ("7 5 8 0", 80), ("1 0 0", 99)],
+)
+def test_a_typed_number_is_read_as_it_was_meant(reporting, keys, value):
+    page = reporting[1].page
+    for key in keys.split():
+        page.keyboard.press(key)
+    expect(page.locator("[name=mean] .value")).to_have_text(f"{value}%")

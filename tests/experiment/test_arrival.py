@@ -1,10 +1,12 @@
 import asyncio
+import re
 
 import pytest
 import requests
 
 from benchmarks.harness.people import Person
-from tests.support import PROLIFIC_CODES, SHORT, exported, run, take_part, wrong_in_quiz
+from benchmarks.harness.servers import Server
+from tests.support import PROLIFIC_CODES, SHORT, edit, exported, run, take_part, wrong_in_quiz
 
 
 def prolific_session(server, size=2, room=None, config="prolific"):
@@ -125,3 +127,30 @@ def test_unused_slots_and_refusals_do_not_unbalance_conditions(server):
         take_part(server, session["link"], consent=number % 3 > 0, leave_after=0)
     conditions = [row["condition"] for row in exported(server, session)["participants"]]
     assert sorted(conditions) == [""] * 3 + ["study3_10"] * 3 + ["study3_14"] * 3
+
+
+def test_someone_from_the_pilot_is_asked_to_return_the_main_study(server):
+    visit(server, prolific_session(server)["link"] + "?PROLIFIC_PID=piloted&STUDY_ID=pilot")
+    main = prolific_session(server)
+    page = visit(server, main["link"] + "?PROLIFIC_PID=piloted&STUDY_ID=main")
+    assert "already taken part" in page.text and exported(server, main)["payments"] == []
+
+
+def test_nobody_from_prolific_starts_where_they_could_not_be_paid(server):
+    lab = server.create_session("urn_task", 1)
+    assert "study_prolific" in visit(server, lab["link"] + "?PROLIFIC_PID=stranded").text
+    online = prolific_session(server, 1)
+    [slot] = server.api("POST", f"/api/get_session/{online['code']}").json()["participants"]
+    assert "ID is missing" in visit(server, f"/InitializeParticipant/{slot['code']}").text
+    assert exported(server, lab)["payments"] == exported(server, online)["payments"] == []
+
+
+def test_secure_seat_links_and_a_seat_file_from_windows(study):
+    (study / "_rooms/lab.txt").write_bytes("pc1\r\npc2\r\n".encode("utf-8-sig"))
+    edit(study / "settings.py", '"_rooms/lab.txt"', '"_rooms/lab.txt", use_secure_urls=True')
+    with Server(study) as server:
+        server.create_session("demo", 2, "lab")
+        assert "not valid" in visit(server, "/room/lab?participant_label=pc1").text
+        room = server.admin().get(f"{server.url}/room_with_session/lab").text
+        link = re.search(r"/room/lab\?participant_label=pc1&hash=\w+", room)[0]
+        assert "/Consent/" in visit(server, link).url

@@ -131,3 +131,13 @@ def test_a_deleted_session_takes_its_answers_along(study):
         run(delete())
         take_part(server, server.create_session("demo", 1)["link"], leave_after=1)
         assert len(server.stored_answers()) == 1
+
+
+def test_an_export_never_overwrites_other_peoples_data(server, study):
+    take_part(server, server.create_session("demo", 1)["link"])
+    for _ in range(2):
+        server.belieflab("export", "--out", study / "export").check_returncode()
+    before = (study / "export/urn_task.csv").read_bytes()
+    result = Server(study).belieflab("export")
+    assert result.returncode == 1 and "would be overwritten" in result.stderr
+    assert (study / "export/urn_task.csv").read_bytes() == before

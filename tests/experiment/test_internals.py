@@ -181,3 +181,22 @@ def test_bots_pass_every_preset(study):
         command, cwd=study, env=clean_environment(), capture_output=True, text=True
     )
     assert "Bots completed session" in result.stderr, result.stderr[-2000:]
+
+
+def test_the_form_neither_cuts_a_fraction_nor_ignores_an_emptied_field(server):
+    assert "urn_count" in create_by_form(server, **{"demo.urn_count": "2.5"})["error"]
+    assert "urn_seed is empty" in str(create_by_form(server, **{"demo.urn_seed": ""}))
+    code = create_by_form(server, **{"demo.study_minutes": "7.5"})["session_url"].split("/")[-1]
+    designs = {row["setting"]: row["value"] for row in exported(server, {"code": code})["designs"]}
+    assert (designs["minutes"], designs["count"]) == ("7.5", "2")
+
+
+def test_a_session_is_inserted_in_batches_on_postgres(study, postgres):
+    with Server(study, DATABASE_URL=postgres.new_database()) as server:
+        for _ in range(2):
+            server.create_session("demo", 50)
+        # cmin numbers a transaction's statements.
+        [[rows, statements]] = server.sql(
+            "SELECT count(*), count(DISTINCT cmin::text) FROM welcome_player"
+        )
+    assert rows == 100 and statements <= 2

@@ -71,3 +71,13 @@ def test_a_format_1_database_opens_whole_and_its_participant_goes_on(study):
         assert after[0] == finished and after[1]["status"] == "finished"
         server.belieflab("export").check_returncode()
         assert server.belieflab("audit", "export").returncode == 0
+
+
+def test_another_currency_never_changes_earlier_payments(used):
+    server, session, _ = used
+    edit(server.folder / "settings.py", 'CODE = "USD"', 'CODE = "JPY"')
+    with pytest.raises(RuntimeError, match="sessions paid in USD"):
+        server.start()
+    edit(server.folder / "settings.py", 'CODE = "JPY"', 'CODE = "EUR"')
+    server.start()
+    assert {row["currency"] for row in exported(server, session)["payments"]} == {"USD"}

@@ -67,7 +67,7 @@ def _against_observer(results: Results, measure: str, title: str, axis: str) -> 
             verb = words[int(test.difference > 0)]
         else:
             verb = "did not differ significantly from"
-        means = f"{test.mean_first:.2f} against {test.mean_second:.2f}"
+        means = f"mean {measure} {test.mean_first:.2f} against {test.mean_second:.2f}"
         parts.append(f"In {test.condition}, people {verb} the ideal observer ({means}).")
     sentence = " ".join(parts) or "No ideal observer could be run on these prices."
     table = _test_table(tests, condition="condition", second="against", n_first="people")
@@ -129,7 +129,8 @@ def _models(results: Results) -> list[Finding]:
     keys = ["condition", "values", "model"]
     best = Finding(
         "Which model fits best",
-        f"{lead} the most people best ({counts}).",
+        f"{lead} the most people best ({counts}). That alone shows no bias: the ideal observer is"
+        " not among the models, and is Cost to Sample or Biased Prior with a parameter of 0.",
         figures.best_fits(models),
         _readable(models[[*keys, "people", "mean_bic", "best_fits", "median_parameter"]]),
         "Each person counts once, for the model with their lowest BIC; ties are shared. A negative"
