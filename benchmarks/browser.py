@@ -10,6 +10,7 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 from playwright.sync_api import sync_playwright
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
@@ -18,7 +19,7 @@ from belieflab.workspace import write_study
 from benchmarks.harness.servers import Server
 from tests.browser.driver import Driver
 
-MOVES = 300
+MOVES, ROUNDS = 120, 7
 
 # Each move gets a frame of its own, so that its style, layout and paint are counted.
 ANIMATE = """async ([kind, moves]) => {
@@ -75,20 +76,23 @@ def slider(driver: Any, server: Server) -> None:
     page.evaluate("document.body.insertAdjacentHTML('afterbegin', '<div id=plotly></div>')")
     tools.send("Performance.enable", {"timeDomain": "threadTicks"})
 
-    def busy_ms() -> float:
-        metrics = tools.send("Performance.getMetrics")["metrics"]
-        return 1000 * next(m["value"] for m in metrics if m["name"] == "TaskDuration")
+    def busy_ms() -> np.ndarray:
+        spent = {m["name"]: m["value"] for m in tools.send("Performance.getMetrics")["metrics"]}
+        own = sum(spent[f"{part}Duration"] for part in ("Script", "RecalcStyle", "Layout"))
+        return 1000 * np.array([own, spent["TaskDuration"]])
 
-    cost = {}
-    for kind in ("slider", "plotly"):
-        page.evaluate(ANIMATE, [kind, 30])
-        before = busy_ms()
-        page.evaluate(ANIMATE, [kind, MOVES])
-        cost[kind] = (busy_ms() - before) / MOVES
-    print(
-        f"main thread per move: slider {cost['slider']:.2f} ms, Plotly.react "
-        f"{cost['plotly']:.2f} ms, ratio {cost['plotly'] / cost['slider']:.1f}"
-    )
+    rounds: dict[str, list[np.ndarray]] = {"slider": [], "plotly": []}
+    for _ in range(ROUNDS):
+        for kind, costs in rounds.items():
+            before = busy_ms()
+            page.evaluate(ANIMATE, [kind, MOVES])
+            costs.append((busy_ms() - before) / MOVES)
+    ours, plotly = (np.median(costs, axis=0) for costs in rounds.values())
+    for index, what in enumerate(["script, style and layout", "the whole frame, paint included"]):
+        print(
+            f"main thread per move, {what}: slider {ours[index]:.2f} ms, "
+            f"Plotly.react {plotly[index]:.2f} ms, ratio {plotly[index] / ours[index]:.1f}"
+        )
 
 
 def next_screen(driver: Any, server: Server) -> None:

@@ -84,8 +84,8 @@ async def load(study: Path, postgres: Postgres) -> None:
         server = Server(study, DATABASE_URL=postgres.new_database())
         with server:
             began = time.monotonic()
-            link = server.create_session(task, 1000)["link"]
-            created = time.monotonic() - began
+            session = server.create_session(task, 1000)
+            created, link = time.monotonic() - began, session["link"]
             crowd = asyncio.ensure_future(_crowd(server, link, 500, 30, think=4, leave_after=18))
             flood = asyncio.ensure_future(
                 misbehave(server.port, link, crowd.done) if flooded else crowd
@@ -93,6 +93,7 @@ async def load(study: Path, postgres: Postgres) -> None:
             peak = await _peak_megabytes(server, crowd)
             people = await crowd
             await flood
+            dashboard = server.admin().get(f"{server.url}/belieflab/dashboard/{session['code']}")
             server.stop()
             report(
                 f"load, {task}{', flooded' * flooded}",
@@ -102,6 +103,7 @@ async def load(study: Path, postgres: Postgres) -> None:
                 errors=sum(person.browser.errors for person in people),
                 lost=lost_answers(people, server.stored_answers()),
                 server_mb=peak,
+                dashboard_ms=1000 * dashboard.elapsed.total_seconds(),
                 ready_s=server.start(),
             )
 

@@ -6,6 +6,7 @@ import { copy, fill, formatNumber } from "./dom.js";
 import "./slider.js";
 
 const INTERVAL = 0.9;
+const SIZE = 1000; // the plot's viewBox
 const FIXED_TOP = 12; // the density at the top of the fixed scale
 
 let fixedScale = false; // kept from one report to the next
@@ -28,6 +29,7 @@ class BetaSlider extends HTMLElement {
       slider.prepend(labels[i]);
       slider.toggleAttribute("scaled", low !== 0 || span !== 100);
     });
+    this.paths = Object.fromEntries([...parts.querySelectorAll("path")].map((path) => [path.classList[0], path]));
     this.append(parts);
     this.mean.format = (value) => this.place(value / 100);
     this.sd.format = (value) => `± ${formatNumber((value * span) / 100)}`;
@@ -51,17 +53,27 @@ class BetaSlider extends HTMLElement {
 
   #draw() {
     if (this.mean.value === null) return;
-    this.querySelector(".mean").setAttribute("d", `M${this.mean.value} 0V100`);
+    this.paths.mean.setAttribute("d", `M${(SIZE * this.mean.value) / 100} 0V${SIZE}`);
     if (this.sd.value === null) return;
 
     const points = curve(this.mean.value / 100, this.sd.value / 100);
-    const top = fixedScale ? FIXED_TOP : 1.1 * Math.max(...points.density);
-    const at = (x, i) => `${(100 * x).toFixed(2)} ${(100 - (100 * points.density[i]) / top).toFixed(1)}`;
-    const outline = `M0 100H${100 * points.x[0]}L${points.x.map(at).join("L")}V100H100`;
+    const { x, density } = points;
+    const top = fixedScale ? FIXED_TOP : 1.1 * Math.max(...density);
     const [from, to] = [(1 - INTERVAL) / 2, (1 + INTERVAL) / 2].map((share) => quantile(points, share));
-    for (const path of this.querySelectorAll(".curve, .band")) path.setAttribute("d", outline);
-    this.querySelector(".band").style.clipPath = `inset(0 ${100 - 100 * to}% 0 ${100 * from}%) view-box`;
-    this.classList.add("drawn");
+    const heights = density.map((height) => Math.round(SIZE * (1 - height / top)));
+    // Whole numbers and no flat stretches keep the paths short, which is what makes a move cheap.
+    const line = (left, right) => {
+      let path = `M${Math.round(SIZE * left)} ${SIZE}`;
+      const inside = x.flatMap((at, i) => (at >= left && at <= right ? [i] : []));
+      path += `V${heights[inside[0]]}`;
+      for (const i of inside) {
+        if (heights[i] !== heights[i - 1] || heights[i] !== heights[i + 1]) path += `L${Math.round(SIZE * x[i])} ${heights[i]}`;
+      }
+      return `${path}H${Math.round(SIZE * right)}V${SIZE}`;
+    };
+    this.paths.curve.setAttribute("d", line(x[0], x.at(-1)));
+    this.paths.band.setAttribute("d", line(from, to));
+    this.classList.toggle("drawn", true);
     fill(this, { from: this.place(from), to: this.place(to), top: Number(top.toPrecision(2)) });
   }
 }

@@ -31,6 +31,12 @@ export function copy(id, values = {}) {
 export function fill(root, values) {
   for (const slot of root.querySelectorAll("[data-slot]")) {
     const value = values[slot.dataset.slot];
-    if (value != null) slot.textContent = typeof value === "number" ? formatNumber(value) : value;
+    if (value != null) setText(slot, typeof value === "number" ? formatNumber(value) : value);
   }
+}
+
+/** Keeps the text node, so that the browser need not rebuild the element. */
+export function setText(element, text) {
+  if (!element.firstChild) element.append(text);
+  else if (element.firstChild.data !== text) element.firstChild.data = text;
 }

@@ -1,7 +1,7 @@
 // <answer-slider name min max step unit>: a slider with no answer until the participant gives one.
 // Its <label> child is the question. It fires "answer" whenever its value changes.
 
-import { copy, formatNumber } from "./dom.js";
+import { copy, formatNumber, setText } from "./dom.js";
 
 const THUMB_PX = 28;
 
@@ -44,7 +44,7 @@ class AnswerSlider extends HTMLElement {
     if (this.input.value === this.chosen) return;
     this.chosen = this.input.value;
     this.touched = true;
-    this.classList.add("touched");
+    this.classList.toggle("touched", true);
     this.#draw();
     this.dispatchEvent(new Event("answer", { bubbles: true }));
   }
@@ -60,8 +60,8 @@ class AnswerSlider extends HTMLElement {
 
   #draw() {
     const { min, max, value } = this.input;
-    this.output.textContent = this.input.ariaValueText = this.format(this.value);
-    this.output.style.setProperty("--at", (value - min) / (max - min));
+    setText(this.output, (this.input.ariaValueText = this.format(this.value)));
+    this.output.style.left = `calc(${THUMB_PX / 2}px + (100% - ${THUMB_PX}px) * ${(value - min) / (max - min)})`;
   }
 
   // Native sliders ignore a press on the hidden handle, and on iPhones any press beside it.

@@ -1,6 +1,7 @@
 """Study links: who gets a slot, who gets their old one back, and who gets a page instead."""
 
 import re
+from typing import Any
 from urllib.parse import urlencode
 
 from starlette.datastructures import QueryParams
@@ -34,21 +35,10 @@ def admit(scope: Scope) -> Response | None:
     kind, name = link.groups()
     given = QueryParams(scope["query_string"]).multi_items()
     query = {key.lower(): value.strip() for key, value in given if value.strip()}
-    label = query.get("participant_label") or query.get("prolific_pid", "")
-
     room = ROOM_DICT.get(name) if kind == "room" else None
-    if room and room.has_participant_labels:
-        seats = {seat.lower(): seat for seat in room.get_participant_labels()}
-        if room.use_secure_urls:
-            if validate_room_visitor(room, query):
-                return notice("malformed", 404)
-        elif label.lower() not in seats:
-            return notice("seat", 404 if label else 200, unknown_seat=bool(label))
-        label = seats[label.lower()]
-    elif "{" in label or "%" in label:
-        return notice("placeholder", 400)
-    elif label and not LABEL.fullmatch(label):
-        return notice("malformed", 400)
+    label = _checked_label(query, room)
+    if isinstance(label, Response):
+        return label
 
     participant = None
     if kind == "InitializeParticipant":
@@ -57,7 +47,7 @@ def admit(scope: Scope) -> Response | None:
     else:
         session = room.get_session() if room else session_by_link(name)
         if session is None and (room is None or "prolific_pid" in query):
-            return notice("closed", 404)
+            return _resume_after_closing(label.lower(), _prolific_ids(query))
 
     real = session is not None and is_ours(session.config) and not session.is_demo
     if _on_prolific(session):
@@ -80,6 +70,27 @@ def admit(scope: Scope) -> Response | None:
 
 def session_full() -> Response:
     return notice("full", 404)
+
+
+def _checked_label(query: dict[str, str], room: Any) -> str | Response:
+    """The link's label, which may be empty, or the page that says what is wrong with it."""
+    label = query.get("participant_label") or query.get("prolific_pid", "")
+    if room and room.has_participant_labels:
+        seats = {seat.lower(): seat for seat in room.get_participant_labels()}
+        if room.use_secure_urls and validate_room_visitor(room, query):
+            return notice("malformed", 404)
+        return seats.get(label.lower()) or notice("seat", 404 if label else 200, tried=bool(label))
+    if "{" in label or "%" in label:
+        return notice("placeholder", 400)
+    return label if not label or LABEL.fullmatch(label) else notice("malformed", 400)
+
+
+def _resume_after_closing(label: str, ids: dict[str, str]) -> Response:
+    """Closing a room keeps new people out, but not those who have begun."""
+    for earlier in db.query(Participant).filter_by(label=label):
+        if prolific_study_of(earlier) == ids.get("prolific_study"):
+            return _start(earlier)
+    return notice("closed", 404)
 
 
 def _claim(

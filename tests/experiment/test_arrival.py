@@ -154,3 +154,12 @@ def test_secure_seat_links_and_a_seat_file_from_windows(study):
         room = server.admin().get(f"{server.url}/room_with_session/lab").text
         link = re.search(r"/room/lab\?participant_label=pc1&hash=\w+", room)[0]
         assert "/Consent/" in visit(server, link).url
+
+
+def test_a_closed_room_lets_in_only_those_who_have_begun(server):
+    prolific_session(server, room="prolific")
+    link = "/room/prolific?STUDY_ID=closing&PROLIFIC_PID="
+    begun = visit(server, link + "early").url
+    server.sql("DELETE FROM otree_roomtosession WHERE room_name = 'prolific'")
+    assert visit(server, link + "early").url == begun
+    assert "not open" in visit(server, link + "late").text
