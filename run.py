@@ -24,7 +24,7 @@ def install(requirement: str) -> None:
     if not (3, 11) <= sys.version_info[:2] <= (3, 13):
         sys.exit("oTree needs Python 3.11, 3.12 or 3.13. Install one from python.org and use that.")
     print("Installing belieflab into .venv. This takes a minute or two, once.", flush=True)
-    if not PROGRAMS.exists():
+    if not any(PROGRAMS.glob("pip*")):
         venv.create(HERE / ".venv", with_pip=True)
     if subprocess.call([PYTHON, "-m", "pip", "install", "-q", "-e", requirement], cwd=HERE):
         sys.exit("The installation failed: see the lines above. It needs the internet.")

@@ -10,7 +10,6 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
 from playwright.sync_api import sync_playwright
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
@@ -19,22 +18,22 @@ from belieflab.workspace import write_study
 from benchmarks.harness.servers import Server
 from tests.browser.driver import Driver
 
-MOVES, ROUNDS = 120, 7
+MOVES, ROUNDS = 120, 5
 
-# Each move gets a frame of its own, so that its style, layout and paint are counted.
-ANIMATE = """async ([kind, moves]) => {
+# A move's own work is its handler and the style and layout that follow. With `frames`, each move
+# is also painted in a frame of its own, as when a person drags.
+ANIMATE = """async ([kind, moves, frames]) => {
     const { curve } = await import("/static/belieflab/beta.js");
     const input = document.querySelector("[name=mean] input");
     for (let i = 0; i < moves; i++) {
         const mean = 20 + (i % 60);
-        if (kind === "slider") {
-            input.value = mean;
-            input.dispatchEvent(new Event("input", { bubbles: true }));
-        } else {
+        if (kind === "plotly") {
             const { x, density } = curve(mean / 100, 0.1);
             await Plotly.react("plotly", [{ x, y: density, fill: "tozeroy" }], { height: 250 });
-        }
-        await new Promise(requestAnimationFrame);
+        } else input.value = mean;
+        if (kind === "slider") input.dispatchEvent(new Event("input", { bubbles: true }));
+        if (frames) await new Promise(requestAnimationFrame);
+        else document.body.getBoundingClientRect();
     }
 }"""
 
@@ -76,22 +75,21 @@ def slider(driver: Any, server: Server) -> None:
     page.evaluate("document.body.insertAdjacentHTML('afterbegin', '<div id=plotly></div>')")
     tools.send("Performance.enable", {"timeDomain": "threadTicks"})
 
-    def busy_ms() -> np.ndarray:
-        spent = {m["name"]: m["value"] for m in tools.send("Performance.getMetrics")["metrics"]}
-        own = sum(spent[f"{part}Duration"] for part in ("Script", "RecalcStyle", "Layout"))
-        return 1000 * np.array([own, spent["TaskDuration"]])
+    def busy_ms() -> float:
+        metrics = tools.send("Performance.getMetrics")["metrics"]
+        return 1000 * next(m["value"] for m in metrics if m["name"] == "ThreadTime")
 
-    rounds: dict[str, list[np.ndarray]] = {"slider": [], "plotly": []}
-    for _ in range(ROUNDS):
-        for kind, costs in rounds.items():
-            before = busy_ms()
-            page.evaluate(ANIMATE, [kind, MOVES])
-            costs.append((busy_ms() - before) / MOVES)
-    ours, plotly = (np.median(costs, axis=0) for costs in rounds.values())
-    for index, what in enumerate(["script, style and layout", "the whole frame, paint included"]):
+    for frames, what in [(False, "script, style and layout"), (True, "with a frame of its own")]:
+        rounds: dict[str, list[float]] = {"slider": [], "plotly": [], "bare handle": []}
+        for _ in range(ROUNDS):
+            for kind, costs in rounds.items():
+                before = busy_ms()
+                page.evaluate(ANIMATE, [kind, MOVES, frames])
+                costs.append((busy_ms() - before) / MOVES)
+        ours, plotly, bare = map(median, rounds.values())
         print(
-            f"main thread per move, {what}: slider {ours[index]:.2f} ms, "
-            f"Plotly.react {plotly[index]:.2f} ms, ratio {plotly[index] / ours[index]:.1f}"
+            f"main thread per move, {what}: slider {ours:.2f} ms, Plotly.react {plotly:.2f} ms, "
+            f"ratio {plotly / ours:.1f}; a handle that draws nothing {bare:.2f} ms"
         )
 
 

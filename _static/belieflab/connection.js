@@ -7,6 +7,7 @@ const RETRY_MS = 1000;
 export function connect(path, onStep, onStatus) {
   const url = `${location.protocol.replace("http", "ws")}//${location.host}${path}`;
   let socket, watchdog;
+  let patience = PATIENCE_MS;
   let current = null; // the number of the step on screen
   let pending = null; // its answer, until the server moves on
 
@@ -27,7 +28,10 @@ export function connect(path, onStep, onStatus) {
 
   function expectReply() {
     clearTimeout(watchdog);
-    watchdog = setTimeout(() => reopen("offline"), PATIENCE_MS);
+    watchdog = setTimeout(() => {
+      patience = Math.min(2 * patience, 8 * PATIENCE_MS); // a busy server needs time, not more calls
+      reopen("offline");
+    }, patience);
   }
 
   function flush() {
@@ -38,6 +42,7 @@ export function connect(path, onStep, onStatus) {
 
   function receive(reply) {
     clearTimeout(watchdog);
+    patience = PATIENCE_MS;
     if (reply.error === "not_started") return location.reload();
     if (reply.error) return reopen("server");
     const refused = reply.refused === "invalid";

@@ -1,6 +1,7 @@
 """Every reliance on what oTree 6.0.15 does not document, each with its reason.
 
-tests/experiment/test_internals.py has a test for each change made here.
+The tests are in tests/experiment: test_internals.py, test_faults.py for the lock, and
+test_arrival.py for links and seats.
 """
 
 import atexit
@@ -72,7 +73,7 @@ def install(gateway: type, session_full: Callable[[], Response]) -> None:
     # oTree's own outermost layer lets exports and the Data tab skip the lock, which loses other
     # people's answers, and holds the lock for static files and for slow clients.
     otree.middleware.CommitTransactionMiddleware = gateway
-    # This layer only logs times, and spends two more asyncio tasks on every page.
+    # This layer logs a line for every request on Heroku, and costs each page two more tasks.
     otree.middleware.PerfMiddleware = lambda app: app
     # Creating a session, and finding out how to handle a live message, skip the lock too.
     consumers.BaseCreateSession.lock = lock
@@ -197,9 +198,8 @@ def _insert_in_batches() -> None:
     def add_all_with_ids(rows: list[Any]) -> None:
         if rows:
             table = engine.dialect.identifier_preparer.quote(rows[0].__tablename__)
-            for row, [id_] in zip(
-                rows, connection().execute(next_ids, table=table, n=len(rows)), strict=True
-            ):
+            ids = connection().execute(next_ids, table=table, n=len(rows))
+            for row, [id_] in zip(rows, ids, strict=True):
                 row.__dict__["id"] = id_
         add_all(rows)
 
@@ -247,8 +247,18 @@ def _mend_session_form() -> None:
 
 
 def _tune_uvicorn() -> None:
-    # Compression costs each websocket about 100 KB and more time than our small messages save.
+    # Compression keeps buffers for each websocket, and saves nothing on our small messages.
     WebSocketProtocol.process_extensions = staticmethod(lambda headers, available: (None, []))
+
+    handshake = WebSocketProtocol.process_request
+
+    # Each websocket queues up to 32 messages of 1 MB, so a few could fill a small server.
+    async def handshake_with_limit(connection: Any, path: str, headers: Any) -> Any:
+        if path.startswith("/trials/"):
+            connection.max_size = 2**14
+        return await handshake(connection, path, headers)
+
+    WebSocketProtocol.process_request = handshake_with_limit
 
     shutdown = uvicorn.Server.shutdown
 

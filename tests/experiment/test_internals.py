@@ -200,3 +200,8 @@ def test_a_session_is_inserted_in_batches_on_postgres(study, postgres):
             "SELECT count(*), count(DISTINCT cmin::text) FROM welcome_player"
         )
     assert rows == 100 and statements <= 2
+
+
+def test_requests_through_herokus_router_do_not_fill_the_log(server):
+    assert requests.get(f"{server.url}/login", headers={"X-Request-ID": "routed"}).ok
+    assert "routed" not in server.log.read_text()

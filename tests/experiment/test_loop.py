@@ -134,3 +134,10 @@ def test_a_restart_with_edited_settings_loses_and_redraws_nothing(study, kill):
         assert lost_answers([person], server.stored_answers()) == 0
         take_part(server, person.page.path)
         assert [row["status"] for row in exported(server, session)["participants"]] == ["finished"]
+
+
+def test_a_huge_message_is_cut_off_unread(server):
+    _, person = at_first_report(server)
+    with pytest.raises(websockets.ConnectionClosed, match="1009"):
+        exchange(server, person, "x" * 20_000)
+    assert exchange(server, person)[0]["step"] == REPORT
