@@ -21,7 +21,8 @@ def write_bonus_lists(
     # payments.csv may come alone. With the rest of its export, it must add up.
     if "participants" in tables and (mismatches := audit(tables)):
         raise InputError(f"No list was written: the export fails its audit. {mismatches[0]}")
-    plan = bonus.plan_bonuses(export, record, prolific, paid)
+    payments = tables["payments"]["source"].unique() if "payments" in tables else ()
+    plan = bonus.plan_bonuses([*payments] or export, record, prolific, paid)
     written = bonus.write_lists(plan, record)
     waiting = bonus.describe_waiting(record)
     return [

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -25,6 +26,8 @@ class Person:
 
 PEOPLE = {"bayesian": Person(), "believer": Person(urn_size=4)}
 
+_answer = lru_cache(maxsize=4096)(rabin.answer)  # most people meet the same few histories
+
 
 def report(
     person: Person,
@@ -35,8 +38,8 @@ def report(
     rng: np.random.Generator,
 ) -> int:
     """The person's answer to `next_red` or `top_rate`: a whole number from 0 to 100."""
-    belief = 100 * float(rabin.answer(question, rates, weights, draws, person.urn_size))
-    return int(noisy(belief, person.noise, rng))
+    belief = _answer(question, tuple(rates), tuple(weights), draws, person.urn_size)
+    return int(noisy(100 * float(belief), person.noise, rng))
 
 
 def noisy(belief: float | np.ndarray, noise: float, rng: np.random.Generator) -> np.ndarray:
