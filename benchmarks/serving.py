@@ -1,7 +1,7 @@
 """How cheaply and how safely the server runs whole participants. It only touches 127.0.0.1.
 
 python benchmarks/serving.py --quick       SQLite, under 50 s, last line JSON
-python benchmarks/serving.py [PART ...]    Postgres: cpu, load, export, faults (default: all)
+python benchmarks/serving.py [PART ...]    cpu, load, flood, capacity, export, faults; or all
 """
 
 import argparse
@@ -44,8 +44,11 @@ STOCK_SERVER = (
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true")
-    parser.add_argument("parts", nargs="*", default=["cpu", "load", "export", "faults"])
+    parts = {part.__name__: part for part in (cpu, load, flood, capacity, export, faults)}
+    parser.add_argument("parts", nargs="*", default=list(parts))
     options = parser.parse_args()
+    if unknown := set(options.parts) - parts.keys():
+        parser.error(f"there is no part called {min(unknown)}")
     with TemporaryDirectory() as scratch:
         study = Path(scratch, "study")
         write_study(study)
@@ -54,8 +57,7 @@ def main() -> None:
             return
         with Postgres() as postgres:
             for part in options.parts:
-                run = {"cpu": cpu, "load": load, "export": export, "faults": faults}[part]
-                asyncio.run(run(study, postgres))
+                asyncio.run(parts[part](study, postgres))
 
 
 async def quick(study: Path) -> dict[str, float]:
@@ -79,33 +81,51 @@ async def cpu(study: Path, postgres: Postgres) -> None:
 
 
 async def load(study: Path, postgres: Postgres) -> None:
-    """500 people arrive in 30 s and each answers every 4 s; then the same beside a flood."""
-    for task, flooded in [*((task, False) for task in TASKS), ("urn_task", True)]:
-        server = Server(study, DATABASE_URL=postgres.new_database())
-        with server:
+    for task in TASKS:
+        await _launch(study, postgres, task, flooded=False)
+
+
+async def flood(study: Path, postgres: Postgres) -> None:
+    await _launch(study, postgres, "urn_task", flooded=True)
+
+
+async def capacity(study: Path, postgres: Postgres) -> None:
+    """Answers a second from 40 people who never pause."""
+    databases: dict[str, Any] = {
+        "SQLite": {},
+        "Postgres": {"DATABASE_URL": postgres.new_database()},
+    }
+    for name, database in databases.items():
+        with Server(study, **database) as server:
+            link = server.create_session("urn_task", 40)["link"]
             began = time.monotonic()
-            session = server.create_session(task, 1000)
-            created, link = time.monotonic() - began, session["link"]
-            crowd = asyncio.ensure_future(_crowd(server, link, 500, 30, think=4, leave_after=18))
-            flood = asyncio.ensure_future(
-                misbehave(server.port, link, crowd.done) if flooded else crowd
-            )
-            peak = await _peak_megabytes(server, crowd)
-            people = await crowd
-            await flood
-            dashboard = server.admin().get(f"{server.url}/belieflab/dashboard/{session['code']}")
-            server.stop()
-            report(
-                f"load, {task}{', flooded' * flooded}",
-                create_1000_s=created,
-                got_in=sum(bool(person.acknowledged) for person in people),
-                p95_ms=_p95_ms(people),
-                errors=sum(person.browser.errors for person in people),
-                lost=lost_answers(people, server.stored_answers()),
-                server_mb=peak,
-                dashboard_ms=1000 * dashboard.elapsed.total_seconds(),
-                ready_s=server.start(),
-            )
+            people = await _crowd(server, link, 40, arrive_in=0, think=0, leave_after=None)
+            answers = sum(len(person.acknowledged) for person in people)
+            report(f"capacity, {name}", answers_a_second=answers / (time.monotonic() - began))
+
+
+async def _launch(study: Path, postgres: Postgres, task: str, flooded: bool) -> None:
+    """500 people arrive in 30 s, and each answers every 4 s."""
+    with Server(study, DATABASE_URL=postgres.new_database()) as server:
+        began = time.monotonic()
+        session = server.create_session(task, 1000)
+        created, link = time.monotonic() - began, session["link"]
+        crowd = asyncio.ensure_future(_crowd(server, link, 500, 30, think=4, leave_after=18))
+        others = [misbehave(server.port, link, crowd.done)] if flooded else []
+        peak, people, *_ = await asyncio.gather(_peak_megabytes(server, crowd), crowd, *others)
+        dashboard = server.admin().get(f"{server.url}/belieflab/dashboard/{session['code']}")
+        server.stop()
+        report(
+            f"load, {task}{', flooded' * flooded}",
+            create_1000_s=created,
+            got_in=sum(bool(person.acknowledged) for person in people),
+            p95_ms=_p95_ms(people),
+            errors=sum(person.browser.errors for person in people),
+            lost=lost_answers(people, server.stored_answers()),
+            server_mb=peak,
+            dashboard_ms=1000 * dashboard.elapsed.total_seconds(),
+            ready_s=server.start(),
+        )
 
 
 async def export(study: Path, postgres: Postgres) -> None:
@@ -181,7 +201,7 @@ async def _page_by_page(port: int, link: str, fields: str) -> int:
 
 
 async def _crowd(
-    server: Server, link: str, size: int, arrive_in: float, think: float, leave_after: int
+    server: Server, link: str, size: int, arrive_in: float, think: float, leave_after: int | None
 ) -> list[Person]:
     async def arrive(number: int) -> Person:
         await asyncio.sleep(arrive_in * number / size)

@@ -144,8 +144,8 @@ def test_6_the_beta_slider_in_a_new_app(extended, chromium):
     [row] = exported(extended, session)["dice"]
     assert float(row["mean_chance"]) == pytest.approx(1 - (0.5 - float(row["d"])) ** 2)
     assert (
-        driver.page.inner_text("#bonus")
-        == f"${0.5 * (int(row['mean_won']) + int(row['var_won'])):.2f}"
+        driver.page.inner_text("#total")
+        == f"${5 + 0.5 * (int(row['mean_won']) + int(row['var_won'])):.2f}"
     )
     extended.belieflab("export").check_returncode()
     assert extended.belieflab("audit", "export").returncode == 0

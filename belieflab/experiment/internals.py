@@ -4,11 +4,13 @@ The tests are in tests/experiment: test_internals.py, test_faults.py for the loc
 test_arrival.py for links and seats.
 """
 
+import asyncio
 import atexit
 import html
 import os
 import sqlite3
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -62,6 +64,7 @@ lock = otree.middleware.lock2
 metadata = AnyModel.metadata
 load_apps = otree.main.setup
 ASGI_APP = "otree.asgi:app"
+LONGEST_STOP = 5  # seconds
 
 # devserver copies db.sqlite3 into memory, later overwrites it, and may advise deleting it.
 # So real data lives in another file. `otree zip` leaves out names that end in db.sqlite3.
@@ -268,6 +271,8 @@ def _tune_uvicorn() -> None:
             listener.close()
         for connection in list(server.server_state.connections):
             connection.shutdown()
-        await shutdown(server, sockets)
+        # It also waits for any client that stalls. Nothing acknowledged is left to write.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(shutdown(server, sockets), LONGEST_STOP)
 
     uvicorn.Server.shutdown = close_connections_first

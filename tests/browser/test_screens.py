@@ -1,5 +1,7 @@
 """Every screen, wide in English and at 360 px in German: accessible, whole and not too wide."""
 
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -13,8 +15,6 @@ SMALL = dict(
     urn_count=1,
     urn_dollar_share=1,
     stopping_price_file="few.csv",
-    stopping_conditions="full sequences=1 options=2 attention_checks=1, "
-    "timing sequences=1 options=2, payoff pace=self sequences=1 options=2",
     prediction_blocks="known unknown market",
     **dict.fromkeys(
         ["prediction_known_urns", "prediction_known_draws", "prediction_unknown_draws"], 1
@@ -42,8 +42,9 @@ def test_every_screen(study, participant, language, by):
     (study / "few.csv").write_text("price\n1204.5\n720\n")
     checked, seen = set(), set()
     with Server(study) as server:
-        session = server.create_session("demo", 3, **SMALL)
-        for number in range(3):
+        for number, preset in enumerate(["full attention_checks=1", "timing", "payoff pace=self"]):
+            condition = f"{preset} sequences=1 options=2"
+            session = server.create_session("demo", 1, stopping_conditions=condition, **SMALL)
             driver = participant(server.url + session["link"], by, reduced_motion="reduce")
 
             def look(name, page=driver.page):
@@ -74,7 +75,9 @@ def test_every_screen(study, participant, language, by):
             driver.page.goto(server.url + path)
             inspect(driver.page, checked)
 
-    assert len(seen) == 17, seen
+    templates = [*study.glob("*/screens.html"), *study.glob("_templates/belieflab/*.html")]
+    screens = re.findall(r'id="([\w-]+)-screen"', "".join(p.read_text("utf-8") for p in templates))
+    assert seen == {"consent", *screens, "payment"}
     if language == "de":
         everything = " ".join(checked)
         assert "1.204,50\u00a0£" in everything and "5,00\u00a0$" in everything

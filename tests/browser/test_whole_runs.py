@@ -46,7 +46,7 @@ def test_baseline_keeps_its_timing(server, participant):
     assert len(table) == 84 and sum(row["action"] == "take" for row in table) == 7
     assert all(int(row["shown_ms"]) >= 299 + int(row["response_ms"]) for row in decided)
     earned = sum(Decimal(row["earnings"] or 0) for row in table)
-    assert driver.page.inner_text("#bonus") == f"${earned:.2f}"
+    assert driver.page.inner_text("#total") == f"${5 + earned:.2f}"
 
 
 def test_full_by_keyboard_alone_with_no_page_load(server, participant):

@@ -205,3 +205,11 @@ def test_a_session_is_inserted_in_batches_on_postgres(study, postgres):
 def test_requests_through_herokus_router_do_not_fill_the_log(server):
     assert requests.get(f"{server.url}/login", headers={"X-Request-ID": "routed"}).ok
     assert "routed" not in server.log.read_text()
+
+
+def test_the_server_stops_although_a_client_has_stalled(study):
+    with Server(study) as server, socket.create_connection(("127.0.0.1", server.port)) as stalled:
+        stalled.sendall(b"POST /login HTTP/1.1\r\nHost: x\r\nContent-Length: 99\r\n\r\nuser")
+        requests.get(f"{server.url}/login")
+        server.stop()
+        assert server.process.returncode == 0
