@@ -11,6 +11,7 @@ from belieflab.errors import InputError
 from belieflab.experiment import internals, wording
 from belieflab.experiment.internals import settings
 from belieflab.simulation.cost import expected_bonus
+from belieflab.tasks.design import Design
 from belieflab.tasks.study import PLACEHOLDER, TASKS, StudyDesign, is_ours, read_designs
 from belieflab.translation import untranslated
 from belieflab.workspace import session_config
@@ -106,7 +107,7 @@ def _check_config(config: dict[str, Any], participants: int) -> tuple[list[str],
 
 def _misspelt(config: dict[str, Any]) -> Iterator[str]:
     """Other apps may have settings of any name, so only near misses of ours are reported."""
-    designs = [StudyDesign, *(task.design for task in TASKS.values())]
+    designs: list[type[Design]] = [StudyDesign, *(task.design for task in TASKS.values())]
     ours = [design.prefix + name for design in designs for name in design.model_fields]
     for name in sorted(config.keys() - {*ours, "name", "app_sequence", "display_name", "doc"}):
         near = get_close_matches(name, ours, 1, 0.85) or [o for o in ours if o.endswith(f"_{name}")]

@@ -111,8 +111,10 @@ async def _launch(study: Path, postgres: Postgres, task: str, flooded: bool) -> 
         session = server.create_session(task, 1000)
         created, link = time.monotonic() - began, session["link"]
         crowd = asyncio.ensure_future(_crowd(server, link, 500, 30, think=4, leave_after=18))
-        others = [misbehave(server.port, link, crowd.done)] if flooded else []
-        peak, people, *_ = await asyncio.gather(_peak_megabytes(server, crowd), crowd, *others)
+        memory = asyncio.ensure_future(_peak_megabytes(server, crowd))
+        if flooded:
+            await misbehave(server.port, link, crowd.done)
+        people, peak = await crowd, await memory
         dashboard = server.admin().get(f"{server.url}/belieflab/dashboard/{session['code']}")
         server.stop()
         report(
