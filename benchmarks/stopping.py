@@ -8,34 +8,24 @@ The speed target assumes two idle cores.
 """
 
 import argparse
-import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1]))  # the oracle is in tests/, never installed
 
 from belieflab.analysis.reading import read_tables
 from belieflab.analysis.stopping.people import read_people
 from belieflab.theory.stopping import CONVENTIONS, MODELS
+from benchmarks.harness.measure import Run, run_command
 from tests.analysis.stopping import oracle, published
 
 SPEED_RATIO = 50
 MEGABYTES = 1000
-
-
-@dataclass(frozen=True)
-class Run:
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
 
 
 def main() -> int:
@@ -67,20 +57,7 @@ def main() -> int:
 
 
 def run_analyze(tables: Path, out: Path, conventions: str) -> Run:
-    """The whole command's time, and the peak memory of it and its workers together."""
-    command = [sys.executable, "-m", "belieflab", "analyze", tables, "--out", out]
-    start, peak = time.perf_counter(), 0
-    cpu: dict[int, float] = {}
-    process = psutil.Popen([*command, "--conventions", conventions], stdout=subprocess.DEVNULL)
-    while True:
-        with suppress(psutil.Error):
-            family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(each.memory_info().rss for each in family))
-            cpu |= {each.pid: sum(each.cpu_times()[:2]) for each in family}
-        with suppress(psutil.TimeoutExpired):
-            if process.wait(0.2):
-                sys.exit("belieflab analyze failed")
-            return Run(time.perf_counter() - start, sum(cpu.values()), peak / 1e6)
+    return run_command("analyze", tables, "--out", out, "--conventions", conventions)
 
 
 def report_agreement(study: Path, out: Path) -> bool:

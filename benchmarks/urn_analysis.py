@@ -5,30 +5,21 @@
 The exit status is 1 if a target is missed.
 """
 
-import subprocess
 import sys
 import tempfile
-import time
-from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import psutil
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from belieflab.simulation.urn_people import PEOPLE, sample
 from belieflab.tasks.urn.design import UrnDesign
+from benchmarks.harness.measure import Run, run_command
 
 SMALL, LARGE = 88, 880
 MOST_SECONDS, MOST_RATIO, MOST_MEGABYTES = 10, 12, 1000
-
-
-@dataclass(frozen=True)
-class Run:
-    seconds: float
-    cpu_seconds: float
-    megabytes: float
 
 
 def main() -> int:
@@ -48,24 +39,7 @@ def measure(people: int) -> Run:
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder) / "urn_task.csv"
         study(people).to_csv(data, index=False)
-        command = [
-            sys.executable,
-            "-m",
-            "belieflab",
-            "analyze",
-            str(data),
-            "--out",
-            f"{folder}/out",
-        ]
-        start, cpu, peak = time.perf_counter(), 0.0, 0
-        process = psutil.Popen(command, stdout=subprocess.DEVNULL)
-        while process.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                cpu, peak = sum(process.cpu_times()[:2]), max(peak, process.memory_info().rss)
-            time.sleep(0.02)
-        if process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, command)
-        return Run(time.perf_counter() - start, cpu, peak / 1e6)
+        return run_command("analyze", data, "--out", Path(folder) / "out")
 
 
 def study(people: int) -> pd.DataFrame:
