@@ -41,12 +41,13 @@ async def run_with_faults(
 ) -> Outcome:
     """Every third person has two tabs racing. People slow down so as to outlast the restarts."""
     session = server.create_session(config, size + 1)
+    admin = server.admin()
     tabs = [(n, n) for n in range(size)] + [(n, size + n) for n in range(0, size, 3)]
     people = [Person(server.port, seed, think=1, mishaps=0.1) for _, seed in tabs]
     links = [f"{session['link']}?participant_label=p{n}" for n, _ in tabs]
     working = asyncio.gather(*map(Person.take_part, people, links))
     others = asyncio.gather(
-        asyncio.to_thread(_administer, server, session["code"], config, working.done),
+        asyncio.to_thread(_administer, server, admin, session["code"], config, working.done),
         misbehave(server.port, session["link"], working.done),
     )
 
@@ -76,9 +77,10 @@ async def run_with_faults(
     )
 
 
-def _administer(server: Server, code: str, config: str, over: Callable[[], bool]) -> None:
+def _administer(
+    server: Server, admin: requests.Session, code: str, config: str, over: Callable[[], bool]
+) -> None:
     """Create sessions, watch the Data tab and the dashboard, and export, until `over`."""
-    admin = server.admin()
     pages = (f"/session_data/{code}", f"/belieflab/dashboard/{code}", "/belieflab/export")
     while not over():
         with suppress(requests.RequestException, RuntimeError):
