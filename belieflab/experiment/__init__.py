@@ -7,6 +7,7 @@ from belieflab.experiment.exports import data_page_export
 from belieflab.experiment.gateway import Gateway
 from belieflab.experiment.internals import UnforcedPage
 from belieflab.experiment.pages import TaskPage
+from belieflab.translation import compile_catalog
 
 __all__ = ["TaskPage", "UnforcedPage", "data_page_export"]
 
@@ -19,4 +20,4 @@ internals.add_route("/belieflab/payments/{code}", dashboard.PaymentSheet)
 internals.add_route("/belieflab/export", exports.Download)
 internals.add_route("/api/belieflab/export", exports.DownloadByKey)
 event.listen(internals.metadata, "after_create", schema.migrate)
-wording.compile_translations()
+compile_catalog(internals.settings.LANGUAGE_CODE_ISO)

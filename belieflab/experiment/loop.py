@@ -1,8 +1,6 @@
 """The trial loop: validate an answer, commit it, and only then give the next step."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from pydantic import ValidationError
@@ -93,21 +91,20 @@ class Loop:
             cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else str(error)
             return walk.shown() | {"refused": "invalid", "cause": cause}
 
-        with self._dropping_walk_on_failure(), engine.begin() as transaction:
+        try:
+            self._store(walk, record)
+        except BaseException:
+            self._walk = None
+            raise
+        return walk.shown()
+
+    def _store(self, walk: Walk, record: Record) -> None:
+        with engine.begin() as transaction:
             row = {"run_id": self._run_id, "step": walk.number, "record": to_json(record).decode()}
             transaction.execute(_INSERT_ANSWER, row)
             walk.advance(record)
             summary = {"status": walk.status, "tally": walk.tally.model_dump_json()}
             transaction.execute(_UPDATE_RUN, summary | {"run_id": self._run_id})
-        return walk.shown()
-
-    @contextmanager
-    def _dropping_walk_on_failure(self) -> Iterator[None]:
-        try:
-            yield
-        except BaseException:
-            self._walk = None
-            raise
 
     def _resumed(self) -> Walk:
         if self._walk is None:

@@ -18,7 +18,7 @@ from babel.numbers import format_currency, format_decimal, format_percent
 from starlette.responses import HTMLResponse
 
 from belieflab.experiment.internals import render_template, settings
-from belieflab.translation import compile_catalog, message_of
+from belieflab.translation import message_of
 
 PLACE = re.compile(r"\{(\w+)\}")
 
@@ -74,7 +74,3 @@ def notice(kind: str, status: int, **context: Any) -> HTMLResponse:
 def _catalog() -> gettext.NullTranslations:
     language = settings.LANGUAGE_CODE_ISO
     return gettext.translation("messages", "_locale", [language], fallback=True)
-
-
-def compile_translations() -> None:
-    compile_catalog(settings.LANGUAGE_CODE_ISO)

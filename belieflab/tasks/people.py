@@ -61,7 +61,7 @@ class Person:
 
     @property
     def bonus(self) -> Decimal:
-        """The one place where earnings are rounded."""
+        """All earnings, added exactly and then rounded."""
         return rounded(self.task_earnings + self.other_apps, self.session.study.decimals)
 
     @property
