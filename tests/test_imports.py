@@ -14,7 +14,7 @@ from belieflab.tasks.steps import Part
 
 ROOT = Path(__file__).parents[1]
 APPS = ["welcome", "urn_task", "optimal_stopping", "law_small_numbers", "payment"]
-BASICS = {"errors", "tables", "files", "theory", "__version__"}
+BASICS = {"errors", "tables", "files", "progress", "theory", "__version__"}
 MAY_IMPORT = {
     "theory": {"theory"},
     "files": {"files", "errors"},

@@ -6,12 +6,12 @@ row and in the payment that followed from it. Sums and rounding share no code wi
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from belieflab.analysis.auditor import Auditor
 from belieflab.analysis.merging import ABSOLUTE_TOLERANCE
 from belieflab.analysis.settings import treatments_in
 from belieflab.errors import InputError
+from belieflab.progress import progress
 from belieflab.study.registry import known_tables, tasks
 
 SHARED_COLUMNS = {
@@ -32,7 +32,7 @@ def audit(tables: dict[str, pd.DataFrame]) -> list[str]:
     auditor = Auditor(designs, treatments_in(tables))
     present = {name: _once(auditor, name, frame) for name, frame in present.items()}
     earned = {task.name: pd.Series(dtype=float) for task in audited}
-    for task in tqdm(audited, "Auditing", leave=False, disable=None):
+    for task in progress(audited, "Auditing"):
         if (rows := present.get(task.answers.name)) is not None:
             by_row = task.part("audit").earnings(auditor, rows)
             earned[task.name] = by_row.groupby(rows["participant"]).sum()

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from belieflab.analysis.plain import plain_cells
 from belieflab.analysis.validation import check_type, check_values
 from belieflab.files.spreadsheet import NO_VALUE, Sheet, from_text
+from belieflab.progress import progress
 from belieflab.tables import PARTICIPANT, Column, Table
 
 NUMERIC = ("number", "integer", "flag")
@@ -22,7 +22,7 @@ NO_TEXT = ("NA", "N/A", "#N/A", "NaN", "NULL", "null", "nan")
 def typed_frame(sheet: Sheet, table: Table) -> pd.DataFrame:
     """With `source` and `row` for messages. Raises `InputError` for an impossible value."""
     columns = [c for c in table.expanded(sheet.header).columns if c.name in sheet.header]
-    with tqdm(columns, f"Reading {sheet.path.name}", leave=False, disable=None) as shown:
+    with progress(columns, f"Reading {sheet.path.name}") as shown:
         plain = plain_cells(sheet, [column.name for column in columns if column.type in NUMERIC])
         values = {
             c.name: _interpreted(sheet, c) if plain is None else _converted(plain[c.name], c)

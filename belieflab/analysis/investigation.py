@@ -14,11 +14,11 @@ from belieflab.analysis.comparing.results import Compared, compare_all
 from belieflab.analysis.eligible import eligible
 from belieflab.analysis.findings import Tables
 from belieflab.analysis.plan import AnalysisPlan, read_plan
-from belieflab.analysis.progress import stage
 from belieflab.analysis.reading import Data, read_planned
 from belieflab.analysis.roster import INELIGIBLE, Covariates, fell_to, only, read_covariates, roster
 from belieflab.analysis.sample import config_notices, demo_notices
 from belieflab.errors import InputError
+from belieflab.progress import stage
 from belieflab.study.registry import tasks
 
 

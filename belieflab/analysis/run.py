@@ -19,12 +19,12 @@ from belieflab.analysis.outcome import Outcome
 from belieflab.analysis.output import replacing
 from belieflab.analysis.overview import summary
 from belieflab.analysis.paper import write_paper
-from belieflab.analysis.progress import stage
 from belieflab.analysis.reading import Data
 from belieflab.analysis.report import render
 from belieflab.analysis.roster import INELIGIBLE, LEFT_OUT, Covariates
 from belieflab.analysis.sample import sample_findings
 from belieflab.files.spreadsheet import write_rows
+from belieflab.progress import stage
 from belieflab.study.registry import tasks
 
 

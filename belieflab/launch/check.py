@@ -7,14 +7,13 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from belieflab.errors import InputError
 from belieflab.experiment import internals
 from belieflab.experiment.internals import settings
 from belieflab.launch.budget import Forecasts, budget
 from belieflab.launch.rehearsal import rehearsals
 from belieflab.launch.wording import unknown_treatments, wording_problems
+from belieflab.progress import progress
 from belieflab.study.arms import Plan
 from belieflab.study.design import PLACEHOLDER, StudyDesign, dump_designs, is_ours, read_designs
 from belieflab.study.personal_data import personal_data_problems
@@ -37,7 +36,7 @@ def check_launch(names: Sequence[str], participants: int | None) -> tuple[list[s
     database = "Postgres" if internals.engine.name != "sqlite" else internals.sqlite_file()
     sections = {"Server": ([f"The database is ready: {database}."], list(_server_problems()))}
     forecasts = Forecasts()
-    for name in tqdm(names, "Checking", leave=False, disable=None):
+    for name in progress(names, "Checking"):
         sections[name] = _check_config(session_config(settings, name), participants, forecasts)
     lines = []
     for title, (facts, problems) in sections.items():

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from belieflab.errors import InputError
 from belieflab.launch.rehearsal import Rehearsal, TaskRehearsal
+from belieflab.progress import progress
 
 # `say` leaves a name that it does not know for the browser. Outside `say`, braces stay as typed.
 UNFILLED = re.compile(r'data-slot="(\w+)"|(?<![{$])\{(\w+)\}')
@@ -19,7 +18,7 @@ UNSEEN = re.compile(r"<(script|style)\b.*?</\1>", re.DOTALL)
 
 def wording_problems(rehearsals: list[Rehearsal]) -> list[str]:
     try:
-        with tqdm(rehearsals, "Rehearsing", leave=False, disable=None, delay=1) as each:
+        with progress(rehearsals, "Rehearsing") as each:
             return list(dict.fromkeys(problem for one in each for problem in _problems(one)))
     except InputError as error:
         return [str(error)]

@@ -3,9 +3,8 @@
 from statistics import fmean
 from typing import Any
 
-from tqdm import tqdm
-
 from belieflab.errors import InputError
+from belieflab.progress import progress
 from belieflab.simulation.kinds import can_simulate, simulated
 from belieflab.simulation.playing import play
 from belieflab.tasks.steps import Context, Record
@@ -24,7 +23,7 @@ def expected_earnings(task: str, design: Any, careless: bool = False) -> float:
     steps = 0
     try:
         while steps < (ENOUGH_STEPS if len(earned) < ENOUGH_PEOPLE else FEWEST_STEPS):
-            for own in tqdm(conditions, f"Simulating {task}", leave=False, disable=None, delay=1):
+            for own in progress(conditions, f"Simulating {task}"):
                 context = Context(f"cost {len(earned)}", "person", len(earned))
                 walk, records = play(task, own, person, context)
                 earned.append(float(walk.tally.earnings) - sum(map(_luck, records)))

@@ -7,8 +7,7 @@ from datetime import UTC, datetime
 from itertools import cycle
 from typing import Any
 
-from tqdm import tqdm
-
+from belieflab.progress import progress
 from belieflab.simulation.kinds import by_treatment, kinds_by_task, person_of
 from belieflab.simulation.options import MOST_PARTICIPANTS, Population, check_range
 from belieflab.simulation.planned import Planned
@@ -83,7 +82,7 @@ def run_session(
     begun: Counter[str] = Counter()
     people = []
     stored: dict[tuple[str, str], bytes] = {}  # pickled records take far less memory
-    for number, roles in enumerate(tqdm(cast, "Simulating", leave=False, disable=None)):
+    for number, roles in enumerate(progress(cast, "Simulating")):
         code = f"sim-{tag}-{number + 1:04}"
         arm, name = arms[number], f"person_sim{seed}_{number + 1}"  # the same in another wave
         arrived = OPENING + number * SECONDS_BETWEEN_ARRIVALS

@@ -23,9 +23,9 @@ from sqlalchemy.engine import Connection
 from sqlalchemy.engine.url import URL
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.pool import NullPool
-from tqdm import tqdm
 
 from belieflab.errors import InputError
+from belieflab.progress import counter
 
 SQLITE = "sqlite:///"
 PORTABLE_TYPES = {bool: Boolean(create_constraint=False), int: Integer(), float: Float()}
@@ -178,7 +178,7 @@ def _copy_rows(
 ) -> None:
     query = table.select().order_by(*table.primary_key.columns)
     rows = source.execution_options(stream_results=True).execute(query)
-    with tqdm(desc="Copying", unit=" rows", leave=False, disable=None, delay=0.5) as progress:
+    with counter("Copying", "rows") as copied:
         while batch := rows.fetchmany(ROWS_AT_ONCE):
             target.execute(copy.insert(), [defaults | dict(row) for row in batch])
-            progress.update(len(batch))
+            copied.update(len(batch))

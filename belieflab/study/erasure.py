@@ -10,9 +10,8 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
-from tqdm import tqdm
-
 from belieflab.errors import InputError
+from belieflab.progress import progress
 from belieflab.study.databases import url_of
 from belieflab.study.erasing import Identity, erase_from_database, find_in_database
 from belieflab.study.export_folder import exported_tables
@@ -59,7 +58,7 @@ class Holdings:
         steps = [partial(erase_from_database, url) for url in self.databases]
         steps += [partial(_erase_from_export, export) for export in self.exports]
         failures = []
-        for step in tqdm(steps, "Erasing", leave=False, disable=None):
+        for step in progress(steps, "Erasing"):
             try:
                 step(codes)
             except (InputError, OSError) as error:
@@ -134,7 +133,7 @@ def _erase_from_export(export: Path, codes: Collection[str]) -> None:
         tables = [path for folder in folders for path in exported_tables(folder) if path.is_file()]
         changed = [
             _erase_from_table(path, set(codes))
-            for path in tqdm(tables, export.name, leave=False, disable=None, delay=0.5)
+            for path in progress(tables, export.name)
             if path.stem != "payments"
         ]
         if any(changed) and root != export:

@@ -7,10 +7,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from belieflab import tables
 from belieflab.files.spreadsheet import write_rows
+from belieflab.progress import progress
 from belieflab.study.people import Person, SessionInfo
 from belieflab.study.registry import tasks
 from belieflab.tables import Column, Row, Table
@@ -41,7 +40,7 @@ def write_export(data: Dataset, folder: Path) -> None:
     """Write every table and the codebook."""
     folder.mkdir(parents=True, exist_ok=True)
     found = contents(data)
-    for table, table_rows in tqdm(found.items(), "Writing", leave=False, disable=None, delay=0.5):
+    for table, table_rows in progress(found.items(), "Writing"):
         write_rows(folder / f"{table.name}.csv", table.header, cells(table, table_rows))
     write_rows(folder / "codebook.csv", CODEBOOK_HEADER, codebook(found))
 

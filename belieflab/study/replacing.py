@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tqdm import tqdm
-
 from belieflab.errors import InputError
+from belieflab.progress import progress
 
 
 @contextmanager
@@ -45,7 +44,7 @@ def replacing_folder(folder: Path) -> Iterator[Path]:
     try:
         yield draft
         files = [path for path in draft.rglob("*") if path.is_file()]
-        for file in tqdm(files, "Saving", leave=False, disable=None, delay=0.5):
+        for file in progress(files, "Saving"):
             _sync(file)
         if folder.exists():
             _rename(folder, old, folder)

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from itertools import compress
 from pathlib import Path
 
-from tqdm import tqdm
-
 from belieflab.errors import InputError
 from belieflab.files.spreadsheet import Sheet, read_sheet, write_rows
+from belieflab.progress import progress
 from belieflab.study.export import CODEBOOK_HEADER
 from belieflab.study.exported import Cells, as_cell, read_rows, rewrite
 from belieflab.study.replacing import replacing_folder
@@ -66,7 +65,7 @@ def write_package(export: Path, out: Path) -> str:
     with replacing_folder(out.resolve()) as draft:
         rewrite(draft / "codebook.csv", CODEBOOK_HEADER, codebook)
         rewrite(draft / "designs.csv", headers.pop("designs"), designs)
-        for name, header in tqdm(headers.items(), "Packaging", leave=False, disable=None):
+        for name, header in progress(headers.items(), "Packaging"):
             rows = _renumbered(sheets.pop(name), header, numbers, sessions)
             write_rows(draft / f"{name}.csv", header, rows)
         for shown in export.glob("instructions/*"):

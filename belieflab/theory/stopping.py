@@ -5,18 +5,17 @@ authors' numbers; under `corrected`, a choice depends on no value that comes aft
 docs/stopping-models.md lists the differences.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
-from belieflab.theory.stopping_grid import GRID, ROUGH_POINTS
-from belieflab.theory.stopping_recursion import advantage
-from belieflab.theory.stopping_worth import Decisions
+from belieflab.theory import stopping_batches
+from belieflab.theory.stopping_batches import Decision
+from belieflab.theory.stopping_grid import EXACT, Precision
 
 CONVENTIONS = ("corrected", "published")
 MODELS = ("cutoff", "cost_to_sample", "biased_prior")
@@ -24,9 +23,6 @@ LARGEST_COST = 1.0
 LARGEST_SHIFT = 100.0
 LARGEST_BETA = 100.0
 SMALLEST_CUTOFF = 2
-
-NO_BIAS = np.zeros((1, 1))  # as shifts or costs: one window of one candidate
-_BATCH = 1024  # decisions times beliefs or candidates: few enough for the processor's cache
 
 
 @dataclass(frozen=True)
@@ -37,12 +33,38 @@ class SearchProblem:
     sequences: Sequence[np.ndarray]  # whole; NaN may stand for a value that is not needed
     rewards: Sequence[float] | None  # by rank, best first; None if the value itself pays
     conventions: str = "corrected"
-    # Advantages worked out so far. People who meet the same sequences can share one table.
-    table: dict[tuple, dict] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def published(self) -> bool:
         return self.conventions == "published"
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """The first `counts` positions of each of a person's sequences in turn."""
+
+    task: SearchProblem
+    counts: Sequence[int]
+    fitted: bool = True  # rewards are on the scale from 0 to 1, and the prior SD is at least 1
+
+    @property
+    def prior_sd(self) -> float:
+        sd = float(self.task.pool.std(ddof=1))
+        return max(sd, 1.0) if self.fitted else sd
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        task, prior = self.task, (float(self.task.pool.mean()), self.prior_sd)
+        found: list[Decision] = []
+        for values, count in zip(task.sequences, self.counts, strict=True):
+            by_rank, whole = _rewards(task, values, self.fitted), tuple(values.tolist())
+            rewards = None if by_rank is None else tuple(by_rank.tolist())
+            for seen in range(1, count + 1):
+                found.append(Decision(whole[:seen], len(whole), *prior, rewards, task.published))
+        return found
+
+    def by_sequence(self, flat: np.ndarray) -> list[np.ndarray]:
+        return np.split(flat, np.cumsum(self.counts)[:-1])
 
 
 def take_chances(
@@ -64,8 +86,11 @@ def take_chances(
     count = seen.shape[1]
     whole = np.pad(seen, ((0, 0), (0, length - count)), constant_values=np.nan)
     task = SearchProblem(objective_values(price_list, price_list), list(whole), rewards)
-    chances = choice_chances(task, model, parameter, beta, [count] * len(whole))
-    return np.reshape(chances, np.shape(prices))
+    free = min(count, length - 1)
+    [gaps] = advantages([Stretch(task, [free] * len(whole))], model, [[parameter]])
+    chances = np.ones(seen.shape)  # the last option must be taken
+    chances[:, :free] = expit(beta * gaps).reshape(len(whole), free)
+    return chances.reshape(np.shape(prices))
 
 
 def objective_values(
@@ -79,28 +104,14 @@ def objective_values(
     return 1 + 99 * saving / np.ptp(listed)
 
 
-def observer_stops(task: SearchProblem) -> list[int]:
-    """The position, from 1, at which the ideal observer stops in each sequence."""
-    if task.published:
-        task = replace(task, pool=_log(task.pool), sequences=[_log(s) for s in task.sequences])
-    counts = [len(values) - 1 for values in task.sequences]
-    observer = Observer(task, counts, fitted=not task.published)
-    gaps = _by_sequence(observer.advantages().ravel(), counts)
-    return [int(np.argmax(np.append(gap > 0, True))) + 1 for gap in gaps]
-
-
-def choice_chances(
-    task: SearchProblem,
-    model: str,
-    parameter: float,
-    beta: float,
-    counts: Sequence[int],
-    rough: bool = False,
-) -> list[np.ndarray]:
-    """P(take) at the first `counts` positions of each sequence; 1 at a sequence's last."""
-    free = free_choices(task, counts)
-    chances = _by_sequence(expit(beta * advantages(task, model, parameter, free, rough)), free)
-    return [np.append(c, [1.0] * (n - len(c))) for c, n in zip(chances, counts, strict=True)]
+def observer_stops(tasks: Sequence[SearchProblem]) -> list[list[int]]:
+    """The position, from 1, at which the ideal observer stops in each sequence of each task."""
+    stretches = [_as_observed(task) for task in tasks]
+    found = stopping_batches.advantages([stretch.decisions for stretch in stretches])
+    return [
+        [int(np.argmax(np.append(own > 0, True))) + 1 for own in stretch.by_sequence(gaps.ravel())]
+        for stretch, gaps in zip(stretches, found, strict=True)
+    ]
 
 
 def free_choices(task: SearchProblem, counts: Sequence[int]) -> list[int]:
@@ -109,70 +120,34 @@ def free_choices(task: SearchProblem, counts: Sequence[int]) -> list[int]:
 
 
 def advantages(
-    task: SearchProblem, model: str, parameter: float, counts: Sequence[int], rough: bool = False
-) -> np.ndarray:
-    """Take less go on, at the first `counts` positions of one sequence after another."""
+    people: Sequence[Stretch],
+    model: str,
+    parameters: Sequence[Sequence[float]] | np.ndarray,
+    precision: Precision = EXACT,
+) -> list[np.ndarray]:
+    """Take less go on, for each person at each of their own `parameters`: (choice, parameter).
+
+    A person's parameters may come in windows: rows of evenly spaced values, close together.
+    """
     if model not in MODELS:
         raise ValueError(f"unknown model {model!r}")
     if model == "cutoff":
-        takes = [_cutoff_takes(values, int(parameter), task.published) for values in task.sequences]
-        return np.concatenate([2.0 * t[:n] - 1 for t, n in zip(takes, counts, strict=True)])
-    observer, candidate = Observer(task, counts), np.full((1, 1), parameter, float)
+        return [_cutoff_advantages(*one) for one in zip(people, parameters, strict=True)]
+    decisions, own = [stretch.decisions for stretch in people], np.asarray(parameters, float)
     if model == "biased_prior":
-        return observer.advantages(shifts=candidate, rough=rough).ravel()
-    return observer.advantages(costs=candidate, rough=rough).ravel()
+        windows = own.reshape(*own.shape[:2], -1)
+        found = stopping_batches.advantages(decisions, shifts=windows, precision=precision)
+    else:
+        row = own.reshape(len(own), 1, -1)
+        found = stopping_batches.advantages(decisions, costs=row, precision=precision)
+    return [gaps.reshape(-1, own[0].size) for gaps in found]
 
 
-class _Decision(NamedTuple):
-    """All that one choice depends on, beside the prior."""
-
-    seen: tuple[float, ...]
-    length: int
-    rewards: tuple[float, ...] | None
-
-
-class Observer:
-    """The Bayesian agent at the first `counts` positions of each sequence in turn.
-
-    `fitted` puts rewards on the scale from 0 to 1, and keeps the prior variance at least 1.
-    """
-
-    def __init__(self, task: SearchProblem, counts: Sequence[int], fitted: bool = True) -> None:
-        self._task, self._prior = task, (float(task.pool.mean()), prior_sd(task, fitted))
-        self._decisions: list[_Decision] = []
-        for values, count in zip(task.sequences, counts, strict=True):
-            by_rank, seen = _rewards(task, values, fitted), tuple(values.tolist())
-            rewards = None if by_rank is None else tuple(by_rank.tolist())
-            self._decisions += [_Decision(seen[: n + 1], len(seen), rewards) for n in range(count)]
-
-    def advantages(
-        self, shifts: np.ndarray = NO_BIAS, costs: np.ndarray = NO_BIAS, rough: bool = False
-    ) -> np.ndarray:
-        """`stopping_recursion.advantage`, worked out only for what the task's table lacks."""
-        shape = np.broadcast_shapes(shifts.shape, costs.shape)
-        asked = (self._prior, self._task.published, shape, shifts.tobytes(), costs.tobytes(), rough)
-        known = self._task.table.setdefault(asked, {})
-        alike = defaultdict(list)
-        for decision in dict.fromkeys(self._decisions):
-            if decision not in known:
-                alike[len(decision.seen), decision.length].append(decision)
-        beliefs = ROUGH_POINTS if rough else len(GRID)
-        size = max(1, _BATCH // (shape[0] * max(shape[1], beliefs)))
-        for same in alike.values():
-            for batch in (same[first : first + size] for first in range(0, len(same), size)):
-                found = advantage(self._stacked(batch), shifts, costs, rough)
-                known.update(zip(batch, found, strict=True))
-        return np.array([known[one] for one in self._decisions], float).reshape(-1, *shape)
-
-    def _stacked(self, batch: list[_Decision]) -> Decisions:
-        seen, lengths, rewards = zip(*batch, strict=True)
-        by_rank = None if rewards[0] is None else np.array(rewards)
-        return Decisions(np.array(seen), lengths[0], *self._prior, by_rank, self._task.published)
-
-
-def prior_sd(task: SearchProblem, fitted: bool = True) -> float:
-    sd = float(task.pool.std(ddof=1))
-    return max(sd, 1.0) if fitted else sd
+def _as_observed(task: SearchProblem) -> Stretch:
+    """Every free choice, on the observer's scale."""
+    if task.published:
+        task = replace(task, pool=_log(task.pool), sequences=[_log(s) for s in task.sequences])
+    return Stretch(task, [len(values) - 1 for values in task.sequences], fitted=not task.published)
 
 
 def _rewards(task: SearchProblem, values: np.ndarray, fitted: bool) -> np.ndarray | None:
@@ -185,17 +160,17 @@ def _rewards(task: SearchProblem, values: np.ndarray, fitted: bool) -> np.ndarra
     return (rewards - rewards.min()) / spread if spread else rewards / 100
 
 
-def _cutoff_takes(values: np.ndarray, cutoff: int, published: bool) -> np.ndarray:
-    takes = values > values[:cutoff].max()
-    if not published:
-        takes &= values == np.maximum.accumulate(values)
-    takes[-1] = True
-    return takes
+def _cutoff_advantages(stretch: Stretch, cutoffs: Sequence[float]) -> np.ndarray:
+    rows = []
+    for values, count in zip(stretch.task.sequences, stretch.counts, strict=True):
+        best = np.maximum.accumulate(values)
+        takes = values[:, None] > best[np.minimum(cutoffs, len(values)).astype(int) - 1]
+        if not stretch.task.published:
+            takes &= (values == best)[:, None]
+        takes[-1] = True
+        rows.append(takes[:count])
+    return 2.0 * np.concatenate(rows) - 1
 
 
 def _log(values: np.ndarray) -> np.ndarray:
     return np.log(np.where(values == 0, 1, values))
-
-
-def _by_sequence(flat: np.ndarray, counts: Sequence[int]) -> list[np.ndarray]:
-    return np.split(flat, np.cumsum(counts)[:-1])

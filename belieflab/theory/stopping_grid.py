@@ -8,49 +8,63 @@ from numpy.polynomial import chebyshev
 
 STEP = 0.16
 GRID = -8 + STEP * np.arange(1, 101)  # in prior SDs from the prior mean
-ROUGH_POINTS = 12  # that stand in for the grid
-ROUGH_ANCHORS = 3  # shifts that stand in for a window
+
+
+class Precision(NamedTuple):
+    real: np.dtype
+    points: int  # that stand in for the grid
+    anchors: int = 3  # shifts that stand in for a window
+
+
+SINGLE, DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
+ROUGH = Precision(SINGLE, points=10)  # advantages within about 1e-3
+EXACT = Precision(DOUBLE, points=56)  # and 1e-12
 
 
 class Sketch(NamedTuple):
     """Where the look-ahead is worked out, and how it is spread from there over the whole grid."""
 
-    shifts: np.ndarray  # (window, anchor)
+    shifts: np.ndarray  # (decision, window, anchor)
     points: np.ndarray
-    to_candidates: np.ndarray | int = 1  # weights, as (candidate, anchor and point)
-    to_grid: np.ndarray | None = None  # as (anchor and point, grid point)
+    to_candidates: np.ndarray  # weights, as (candidate, anchor and point)
+    to_grid: np.ndarray  # as (anchor and point, grid point)
 
 
-def rough_sketch(shifts: np.ndarray) -> Sketch:
-    """For `shifts` as (window, candidate), evenly spaced within each window."""
-    points, to_grid = _rough_points()
-    if shifts.shape[1] == 1:
-        return Sketch(shifts, points, to_grid=to_grid)
-    anchors, weights = _rough_anchors(shifts.shape[1])
+def sketch(shifts: np.ndarray, precision: Precision) -> Sketch:
+    """For `shifts` as (decision, window, candidate), evenly spaced within each window."""
+    points, to_grid = _points(precision)
+    anchors, to_candidates = anchored(shifts, precision.anchors, precision.real)
     return Sketch(
-        shifts[:, :1] + anchors * (shifts[:, -1:] - shifts[:, :1]),
+        anchors,
         points,
-        weights.repeat(len(points), axis=1),
-        np.tile(to_grid, (len(anchors), 1)),
+        to_candidates.repeat(len(points), axis=1),
+        np.tile(to_grid, (anchors.shape[-1], 1)),
     )
 
 
-@cache
-def _rough_points() -> tuple[np.ndarray, np.ndarray]:
-    """A few values, closest together near the prior mean, and their weights on the grid."""
-    reach = np.arcsinh(GRID[-1] / 2)
-    nodes, weights = _interpolation(ROUGH_POINTS, np.arcsinh(GRID / 2) / reach)
-    return 2 * np.sinh(reach * nodes), np.ascontiguousarray(weights.T)
+def anchored(shifts: np.ndarray, most: int, real: np.dtype) -> tuple[np.ndarray, np.ndarray]:
+    """A few shifts for each window, and their weights on its candidates: (candidate, anchor)."""
+    candidates, first, last = shifts.shape[-1], shifts[..., :1], shifts[..., -1:]
+    places, weights = _anchors(candidates, min(most, candidates), real)
+    return first + places * (last - first), weights
 
 
 @cache
-def _rough_anchors(candidates: int) -> tuple[np.ndarray, np.ndarray]:
-    """A few places from 0 to 1 across a window, and their weights on its candidates."""
-    nodes, weights = _interpolation(ROUGH_ANCHORS, np.linspace(-1, 1, candidates))
-    return (nodes + 1) / 2, weights
+def _points(precision: Precision) -> tuple[np.ndarray, np.ndarray]:
+    """Values that are closest together near the prior mean, and their weights on the grid."""
+    reach = np.arcsinh(GRID[-1])
+    nodes, weights = _interpolation(precision.points, np.arcsinh(GRID) / reach)
+    return np.sinh(reach * nodes), np.ascontiguousarray(weights.T, precision.real)
+
+
+@cache
+def _anchors(candidates: int, count: int, real: np.dtype) -> tuple[np.ndarray, np.ndarray]:
+    """Places from 0 to 1 across a window, and their weights on its candidates."""
+    nodes, weights = _interpolation(count, np.linspace(-1, 1, candidates))
+    return (nodes + 1) / 2, weights.astype(real)
 
 
 def _interpolation(count: int, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     nodes = chebyshev.chebpts1(count)
     at_nodes, at_targets = (chebyshev.chebvander(x, count - 1) for x in (nodes, targets))
-    return nodes, (at_targets @ np.linalg.inv(at_nodes)).astype(np.float32)
+    return nodes, at_targets @ np.linalg.inv(at_nodes)

@@ -13,6 +13,7 @@ from scipy.special import ndtri
 
 from belieflab.theory import stopping
 from belieflab.theory.stopping import LARGEST_COST, LARGEST_SHIFT, SMALLEST_CUTOFF, SearchProblem
+from belieflab.theory.stopping_grid import ROUGH
 from belieflab.theory.stopping_optimum import optimal_advantages
 
 LAPSE = 0.01
@@ -102,19 +103,19 @@ def _cutoff(sequences: Sequences, cutoff: np.ndarray) -> np.ndarray:
 
 
 def _cost_to_sample(sequences: Sequences, cost: np.ndarray) -> np.ndarray:
-    return _observer(sequences, stopping.NO_BIAS, cost.reshape(1, -1))
+    return _observer(sequences, "cost_to_sample", cost.ravel())
 
 
 def _biased_prior(sequences: Sequences, shift: np.ndarray) -> np.ndarray:
-    return _observer(sequences, shift.reshape(-1, 1), stopping.NO_BIAS)
+    return _observer(sequences, "biased_prior", shift.ravel())
 
 
-def _observer(sequences: Sequences, shifts: np.ndarray, costs: np.ndarray) -> np.ndarray:
+def _observer(sequences: Sequences, model: str, steps: np.ndarray) -> np.ndarray:
     count, free = len(sequences.values), sequences.length - 1
     task = SearchProblem(sequences.pool, list(sequences.values), sequences.rewards)
-    found = stopping.Observer(task, [free] * count).advantages(shifts, costs, rough=True)
-    by_candidate = found.reshape(count, free, shifts.size * costs.size).transpose(2, 0, 1)
-    return np.pad(by_candidate, ((0, 0), (0, 0), (0, 1)))
+    stretch = stopping.Stretch(task, [free] * count)
+    [found] = stopping.advantages([stretch], model, steps[None], ROUGH)
+    return np.pad(found.T.reshape(len(steps), count, free), ((0, 0), (0, 0), (0, 1)))
 
 
 def _closest_near_zero(largest: float, scale: float, steps: int) -> np.ndarray:

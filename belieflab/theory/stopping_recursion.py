@@ -9,32 +9,30 @@ parameters, and a window is a row of candidates that lie close together.
 import numpy as np
 
 from belieflab.theory import stopping_belief as beliefs
-from belieflab.theory.stopping_grid import GRID, Sketch, rough_sketch
+from belieflab.theory.stopping_grid import Precision, Sketch, anchored, sketch
 from belieflab.theory.stopping_worth import Decisions, by_rank, by_value
 
 
 def advantage(
-    decisions: Decisions, shifts: np.ndarray, costs: np.ndarray, rough: bool = False
+    decisions: Decisions, shifts: np.ndarray, costs: np.ndarray, precision: Precision
 ) -> np.ndarray:
     """The value of taking less that of going on, as (decision, window, candidate).
 
     `shifts` (added to the prior mean) and `costs` (added for each further sample) broadcast to
-    (window, candidate). `rough` works in single precision and interpolates the look-ahead, which
-    is smooth, across the grid and across each window's shifts. These must then be evenly spaced.
+    that shape. The look-ahead is smooth, so it is interpolated across the grid and across each
+    window's shifts. These must be evenly spaced, and an exact value needs a window to itself.
     What is jagged, the worth of stopping, is not interpolated.
     """
-    if shifts.shape[1] > 1 and not rough:
-        raise ValueError("exact values need a window for each shift")
-    real = np.float32 if rough else np.float64
-    seen = decisions.standardised(shifts)
-    next_value = beliefs.next_value(beliefs.after_seeing(seen), real)
+    real = precision.real
+    anchors, to_candidates = anchored(shifts, 2 * precision.anchors, real)
+    next_value = beliefs.next_value(beliefs.after_seeing(decisions.standardised(anchors)), real)
     if decisions.rewards is None:
         worth = by_value(decisions, shifts, real)
     else:
-        worth = by_rank(decisions, decisions.rewards, seen, next_value)
-    sketch = rough_sketch(shifts) if rough else Sketch(shifts, GRID)
-    meeting = _look_ahead(decisions, sketch, costs.astype(real), worth.later)
-    return worth.now - costs - np.vecdot(next_value, meeting)
+        unbeaten = to_candidates @ next_value.cumsum(axis=-1)
+        worth = by_rank(decisions, decisions.rewards, shifts, unbeaten)
+    meeting = _look_ahead(decisions, sketch(shifts, precision), costs.astype(real), worth.later)
+    return worth.now - costs - np.vecdot(to_candidates @ next_value, meeting)
 
 
 def _look_ahead(
@@ -66,4 +64,4 @@ def _going_on(meeting: np.ndarray, quadratic: np.ndarray, nu: int, sketch: Sketc
     heights, totals = beliefs.density(quadratic.reshape(decisions, windows, -1, coefficients), nu)
     expected = meeting @ heights.mT
     expected *= sketch.to_candidates / totals.mT
-    return expected if sketch.to_grid is None else expected @ sketch.to_grid
+    return expected @ sketch.to_grid

@@ -23,8 +23,8 @@ class Decisions:
 
     seen: np.ndarray  # (decision, position): the values so far, the current one last
     length: int
-    prior_mean: float
-    prior_sd: float
+    prior_mean: np.ndarray  # by decision, with three more axes of one
+    prior_sd: np.ndarray
     rewards: np.ndarray | None  # (decision, rank), best first; None if the value itself pays
     take_on_grid: bool  # value the current option at the grid point above the nearest
 
@@ -45,17 +45,20 @@ class Worth(NamedTuple):
 
 def by_value(decisions: Decisions, shifts: np.ndarray, real: DTypeLike) -> Worth:
     """Where the value taken is the reward, on a scale on which the best is 1."""
-    values = decisions.prior_mean + shifts[None, ..., None] + decisions.prior_sd * GRID
+    values = decisions.prior_mean + shifts[..., None] + decisions.prior_sd * GRID
     later = values.clip(WORST_VALUE, BEST_VALUE) / BEST_VALUE
     return Worth(decisions.seen[:, -1, None, None] / BEST_VALUE, later.astype(real))
 
 
 def by_rank(
-    decisions: Decisions, rewards: np.ndarray, seen: np.ndarray, next_value: np.ndarray
+    decisions: Decisions, rewards: np.ndarray, shifts: np.ndarray, unbeaten: np.ndarray
 ) -> Worth:
-    """Where the reward depends on how many options, seen or still to come, are better."""
-    to_come = decisions.length - decisions.position
-    better, unbeaten = _seen_above_each_point(seen), next_value.cumsum(axis=-1)
+    """Where the reward depends on how many options, seen or still to come, are better.
+
+    `unbeaten` is the chance that the next value is no higher than each of the grid's.
+    """
+    seen, to_come = decisions.standardised(shifts), decisions.length - decisions.position
+    better = _seen_above_each_point(seen)
     place = ((seen[..., -1:] - GRID[0]) / STEP).clip(0, len(GRID) - 1)  # of the current value
     if decisions.take_on_grid:
         nearest = np.ceil(place - 0.5).astype(int)

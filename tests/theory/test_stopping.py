@@ -4,8 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from belieflab.theory import stopping, stopping_fit
-from belieflab.theory.stopping import CONVENTIONS, MODELS, SearchProblem
+from belieflab.theory.stopping import CONVENTIONS, MODELS, SearchProblem, Stretch
+from belieflab.theory.stopping_fit import Case
+from belieflab.theory.stopping_grid import EXACT, ROUGH
 from tests.analysis.stopping import oracle
+from tests.analysis.stopping.published import nll
 
 SCHEMES = [None, (0.12, 0.08, 0.04), (5, 3, 1)]
 PRICES = np.random.default_rng(0).lognormal(6.7, 0.3, 90).round(2)
@@ -31,6 +34,16 @@ def choices_for(stops):
     return [np.arange(1, stop + 1) // stop for stop in stops]
 
 
+def fit_one(task, choices, model):
+    [fit] = stopping_fit.fit([Case(task, choices)], model)
+    return fit
+
+
+def advantages(task, counts, model, parameters, precision=EXACT):
+    [found] = stopping.advantages([Stretch(task, counts)], model, [parameters], precision)
+    return found
+
+
 def simulate(model, parameter, beta, rewards, count, length=8, seed=1):
     rng = np.random.default_rng(seed)
     prices = np.array([rng.choice(PRICES, length, replace=False) for _ in range(count)])
@@ -49,7 +62,7 @@ def test_likelihoods_match_the_oracle(case, share, beta):
     parameters = {"cutoff": 2 + round(3 * abs(share)), "cost_to_sample": share**3}
     for model in MODELS:
         parameter = parameters.get(model, 99.9 * share**3 + 0.0123)  # off the grid's exact ties
-        ours = np.logaddexp(0, -beta * stopping_fit.support(task, choices, model, parameter)).sum()
+        ours = nll(Case(task, choices), model, parameter, beta)
         assert ours == pytest.approx(oracle.nll(person, model, parameter, beta), abs=1e-8)
 
 
@@ -61,7 +74,8 @@ def test_observer_stops_match_the_oracle(conventions, rewards):
     assert pool == pytest.approx(oracle.objective(PRICES, PRICES, published))
     sequences = [rng.choice(pool, length, replace=False) for length in [1, 2, 14, *[7] * 10]]
     expected = oracle.observer_stops(oracle.Person(pool, sequences, [], rewards, published))
-    assert stopping.observer_stops(SearchProblem(pool, sequences, rewards, conventions)) == expected
+    task = SearchProblem(pool, sequences, rewards, conventions)
+    assert stopping.observer_stops([task]) == [expected]
 
 
 @settings(quick, max_examples=15)
@@ -74,16 +88,14 @@ def test_corrected_fits_never_read_an_unseen_value(case, model):
         np.where(np.arange(len(values)) < stop, values, np.nan)
         for values, stop in zip(task.sequences, person.stops, strict=True)
     ]
-    blind = stopping_fit.fit(SearchProblem(task.pool, hidden, task.rewards), choices, model)
-    assert blind == stopping_fit.fit(task, choices, model)
+    blind = fit_one(SearchProblem(task.pool, hidden, task.rewards), choices, model)
+    assert blind == fit_one(task, choices, model)
 
 
 def test_published_value_payoffs_do_read_unseen_values():
     pool = np.linspace(1, 99, 50)
     one, other = (
-        stopping.advantages(
-            SearchProblem(pool, [np.array(v)], None, "published"), "biased_prior", 0, [1]
-        )
+        advantages(SearchProblem(pool, [np.array(v)], None, "published"), [1], "biased_prior", [0])
         for v in ([60.0, 10, 20, 95], [60.0, 10, 58, 59])
     )
     assert one != pytest.approx(other, abs=0.01)
@@ -93,14 +105,15 @@ def test_published_value_payoffs_do_read_unseen_values():
 @given(people(), st.floats(-90, 90))
 def test_rough_values_are_close_to_exact_ones(case, centre):
     task = case[0]
-    observer = stopping.Observer(task, [len(s) - 1 for s in task.sequences])
-    shifts = centre + np.linspace(0, stopping.prior_sd(task) / 2, 5)
-    exact = observer.advantages(shifts[:, None])[:, :, 0]
-    assert observer.advantages(shifts[None], rough=True)[:, 0] == pytest.approx(exact, abs=0.005)
+    counts = [len(values) - 1 for values in task.sequences]
+    shifts = centre + np.linspace(0, Stretch(task, counts).prior_sd / 2, 20)
+    exact = advantages(task, counts, "biased_prior", shifts)
+    in_one_window = advantages(task, counts, "biased_prior", [shifts], ROUGH)
+    assert in_one_window == pytest.approx(exact, abs=0.005)
 
 
 @pytest.mark.parametrize("rewards", SCHEMES[:2])
-def test_a_shared_table_changes_no_digit_of_anyones_fit(rewards):
+def test_nobodys_fit_depends_on_who_is_fitted_beside_them(rewards):
     rng = np.random.default_rng(3)
     pool = stopping.objective_values(PRICES, PRICES, "published")
     shared, cases = rng.choice(pool, (3, 6)), []
@@ -108,10 +121,11 @@ def test_a_shared_table_changes_no_digit_of_anyones_fit(rewards):
         sequences = [np.append(values, last) for values in rng.permutation(shared)]
         task = SearchProblem(own_pool, sequences, rewards, "published")
         choices = choices_for(rng.integers(2, 8, 3))
-        cases.append(stopping_fit.Case(task, choices, MODELS, predict=True, observers=True))
-    for case, together in zip(cases, stopping_fit.assess_together(cases), strict=True):
-        [alone] = stopping_fit.assess_together([case])
-        assert (together.fits, together.observer) == (alone.fits, alone.observer)
+        cases.append(Case(task, choices))
+    for model in MODELS:
+        assert stopping_fit.fit(cases, model) == [fit_one(*case, model) for case in cases]
+    tasks = [case.task for case in cases]
+    assert stopping.observer_stops(tasks) == [stopping.observer_stops([t])[0] for t in tasks]
 
 
 @pytest.mark.parametrize("rewards", SCHEMES[:2])
@@ -120,15 +134,19 @@ def test_the_longest_sequences_stay_accurate(rewards):
     values = np.resize(pool, 100)
     for conventions in CONVENTIONS:
         task = SearchProblem(pool, [values], rewards, conventions)
-        exact, rough = (stopping.advantages(task, "biased_prior", 5, [2], r) for r in (False, True))
+        exact, rough = (advantages(task, [2], "biased_prior", [5], p) for p in (EXACT, ROUGH))
         assert rough == pytest.approx(exact, abs=0.01)
+        passed_twice = oracle.Person(pool, [values], [3], rewards, task.published)
+        assert nll(Case(task, choices_for([3])), "biased_prior", 5, 20) == pytest.approx(
+            oracle.nll(passed_twice, "biased_prior", 5, 20), abs=1e-6
+        )
 
 
 @pytest.mark.parametrize("rewards", SCHEMES[:2])
 @pytest.mark.parametrize("model", MODELS)
 def test_no_point_of_a_grid_fits_better(model, rewards):
     task, choices = simulate("biased_prior", -12, 12, rewards, count=5, length=6)
-    fit = stopping_fit.fit(task, choices, model)
+    fit = fit_one(task, choices, model)
     stops = [len(made) for made in choices]
     person = oracle.Person(task.pool, task.sequences, stops, rewards, False)
     assert fit.nll == pytest.approx(oracle.nll(person, model, fit.parameter, fit.beta))
@@ -137,7 +155,7 @@ def test_no_point_of_a_grid_fits_better(model, rewards):
     assert fit.bic == pytest.approx(2 * np.log(len(signs)) + 2 * fit.nll)
     grids = {"cutoff": range(2, 6), "cost_to_sample": np.linspace(-1, 1, 81) ** 3}
     for parameter in grids.get(model, np.linspace(-100, 100, 81)):
-        support = signs * stopping.advantages(task, model, parameter, counts)
+        support = signs * advantages(task, counts, model, [parameter]).ravel()
         nlls = np.logaddexp(0, -np.outer(np.linspace(0, 100, 1001), support)).sum(axis=1)
         assert fit.nll <= nlls.min() + 1e-6
 
@@ -148,7 +166,7 @@ def test_no_point_of_a_grid_fits_better(model, rewards):
 )
 def test_a_simulated_person_and_their_model_are_recovered(model, parameter, beta, tolerance):
     task, choices = simulate(model, parameter, beta, None, count=80)
-    fits = {name: stopping_fit.fit(task, choices, name) for name in MODELS}
+    fits = {name: fit_one(task, choices, name) for name in MODELS}
     assert fits[model].parameter == pytest.approx(parameter, abs=tolerance)
     assert fits[model].beta == pytest.approx(beta, rel=0.4)
     assert min(fits, key=lambda name: fits[name].bic) == model

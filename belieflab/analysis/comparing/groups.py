@@ -8,9 +8,9 @@ import pandas as pd
 from belieflab.analysis.findings import Analysis, Tables
 from belieflab.analysis.measures import COLUMNS, FEWEST_PEOPLE, Measure
 from belieflab.analysis.plan import unknown
-from belieflab.analysis.progress import stage
 from belieflab.analysis.roster import columns_of, only
 from belieflab.errors import InputError
+from belieflab.progress import stage
 
 DESIGNED = ("treatment", "condition", "wave")
 MOST_VALUES = 6  # a column with more numbers than this is split at its median

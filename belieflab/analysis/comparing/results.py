@@ -11,8 +11,8 @@ from belieflab.analysis.comparing.people import people_table
 from belieflab.analysis.comparing.primary import primary_rows
 from belieflab.analysis.measures import EFFECTS, effects
 from belieflab.analysis.plan import AnalysisPlan
-from belieflab.analysis.progress import progress
 from belieflab.analysis.roster import LEFT_OUT
+from belieflab.progress import progress
 
 WITH, WITHOUT = "with exclusions", "without exclusions"
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from belieflab.analysis.pooling.pooled import VAGUENESS, Pooled
-from belieflab.analysis.progress import progress
+from belieflab.progress import progress
 
 # From parameters (people, k) and whose they are (people,), to minus the log likelihood (people,),
 # its gradient (people, k) and a positive semi-definite curvature (people, k, k), such as the

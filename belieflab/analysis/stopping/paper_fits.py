@@ -1,98 +1,95 @@
 """The paper's fits: maximum likelihood for each person alone, under its conventions."""
 
-from collections import defaultdict
-from itertools import chain
+import os
+from concurrent.futures import ThreadPoolExecutor
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
-from joblib import Parallel, cpu_count, delayed
 
-from belieflab.analysis.progress import progress
 from belieflab.analysis.stopping import estimates
 from belieflab.analysis.stopping.estimates import Estimates
 from belieflab.analysis.stopping.people import SearchHistory
 from belieflab.errors import InputError
+from belieflab.progress import progress
 from belieflab.theory import stopping, stopping_fit
 from belieflab.theory.stopping import SearchProblem
-from belieflab.theory.stopping_fit import Assessment, Case, Fit
+from belieflab.theory.stopping_fit import Case, Fit
 
-MOST_WORKERS = 6  # each holds its own copy of NumPy and SciPy, and all must fit in 1 GB
-WORKER_START = 3000  # steps of look-ahead that are done sooner than a worker starts
-JOB = 2600  # steps that share one table: five people with 7 sequences of 12
+THREADS = min(os.cpu_count() or 1, 4)  # more would queue for Python's lock
+JOB = 13_000  # steps of look-ahead that are done side by side: 25 people with 7 sequences of 12
 
 
 class _Work(NamedTuple):
+    """One person on one kind of values, and what is found for them."""
+
     person: SearchHistory
-    estimate: Estimates  # to fill in
     values: str
-    case: Case
+    task: SearchProblem
+    found: Estimates
 
     @property
-    def sequences(self) -> list[bytes]:
-        return sorted(values.tobytes() for values in self.case.task.sequences)
+    def case(self) -> Case:
+        return Case(self.task, self.person.choices)
+
+    @property
+    def is_whole(self) -> bool:
+        return not estimates.why_no_observer(self.task)
 
 
 def estimate_all(people: list[SearchHistory], predict: bool) -> list[Estimates]:
     """`predict` adds what needs whole sequences: the observers, and each fit's outcomes."""
     if any(person.price_list.max() <= 1 for person in people):
         raise InputError("The published conventions need prices above 1. Use the corrected ones.")
-    found = [Estimates() for _ in people]
-    work = [
-        _Work(person, estimate, values, _case(person, task, predict, estimate.reasons))
-        for person, estimate in zip(people, found, strict=True)
-        for values, task in estimates.usable_tasks(person, "published", estimate.reasons).items()
-    ]
+    found, work = [Estimates() for _ in people], []
+    for person, own in zip(people, found, strict=True):
+        tasks = estimates.usable_tasks(person, "published", own.reasons)
+        if tasks and not _in_reach(person):
+            own.reasons.append(estimates.TOO_LONG)
+        work += [_Work(person, values, task, own) for values, task in tasks.items()]
     jobs = _jobs(work)
-    steps = sum(estimates.look_ahead(one.person) for one in work if one.case.observers)
-    workers = max(1, min(cpu_count(), MOST_WORKERS, len(jobs), steps // WORKER_START))
-    # Threads would queue for Python's lock. joblib's processes need no `__main__` guard on Windows,
-    # and start quickly because a job imports only the theory.
-    done = Parallel(workers, return_as="generator", batch_size=1)(
-        delayed(stopping_fit.assess_together)([work[place].case for place in job]) for job in jobs
-    )
-    each = progress(chain.from_iterable(done), "Fits", len(work))
-    assessed = dict(zip(chain.from_iterable(jobs), each, strict=True))
-    for place, one in enumerate(work):
-        _record(one, assessed[place])
+    with ThreadPoolExecutor(THREADS) as threads:
+        for _ in progress(threads.map(lambda job: _assess(job, predict), jobs), "Fits", len(jobs)):
+            pass
     return found
 
 
-def _case(person: SearchHistory, task: SearchProblem, predict: bool, reasons: list[str]) -> Case:
-    in_reach = estimates.look_ahead(person) <= estimates.MOST_LOOK_AHEAD["published"]
-    if not in_reach:
-        reasons.append(estimates.TOO_LONG)
-    has_cutoff = person.longest > stopping.SMALLEST_CUTOFF
-    models = [name for name in stopping.MODELS if (has_cutoff if name == "cutoff" else in_reach)]
-    return Case(
-        task,
-        person.choices,
-        models if estimates.has_enough_choices(person) else [],
-        predict=predict and not estimates.why_no_observer(task),
-        observers=in_reach,
-    )
+def _jobs(work: list[_Work]) -> list[list[_Work]]:
+    """Equal parts for the threads. Those who met the same sequences go together, to share work."""
+    ordered = sorted(work, key=lambda one: sorted(row.tobytes() for row in one.task.sequences))
+    steps = sum(estimates.look_ahead(one.person) for one in work if _in_reach(one.person))
+    parts = np.array_split(range(len(work)), THREADS * max(1, ceil(steps / JOB / THREADS)))
+    return [[ordered[place] for place in part] for part in parts if len(part)]
 
 
-def _jobs(work: list[_Work]) -> list[list[int]]:
-    """Places in `work`. Those who met the same sequences go together, a few at a time."""
-    alike = defaultdict(list)
-    for place, one in enumerate(work):
-        alike[tuple(one.sequences)].append(place)
-    jobs = []
-    for places in alike.values():
-        steps = len(places) * estimates.look_ahead(work[places[0]].person)
-        parts = np.array_split(places, np.clip(steps // JOB, 1, len(places)))
-        jobs += [part.tolist() for part in parts]
-    return sorted(jobs, key=len, reverse=True)  # so that no worker is left with a long one
+def _assess(job: list[_Work], predict: bool) -> None:
+    for model in stopping.MODELS:
+        if fitted := [one for one in job if _can_fit(one.person, model)]:
+            _add_fits(fitted, model, predict)
+    observed = [one for one in job if predict and one.is_whole and _in_reach(one.person)]
+    stops = stopping.observer_stops([one.task for one in observed])
+    for one, own in zip(observed, stops, strict=True):
+        one.found.observer[one.values] = own
 
 
-def _record(work: _Work, assessed: Assessment) -> None:
-    if assessed.observer:
-        work.estimate.observer[work.values] = assessed.observer
-    for model, fit in assessed.fits.items():
-        row = {"values": work.values, "model": model, **vars(fit), "bic": fit.bic}
-        if model in assessed.reaching:
-            row |= estimates.fitted_outcomes(work.person, assessed.reaching[model])
-        work.estimate.fits.append(row | {"note": _caution(model, fit)})
+def _add_fits(work: list[_Work], model: str, predict: bool) -> None:
+    cases = [one.case for one in work]
+    fits = stopping_fit.fit(cases, model)
+    reaching = stopping_fit.reaching(cases, model, fits) if predict else [{}] * len(work)
+    for one, fit, own in zip(work, fits, reaching, strict=True):
+        row = {"values": one.values, "model": model, **vars(fit), "bic": fit.bic}
+        if predict and one.is_whole:
+            row |= estimates.fitted_outcomes(one.person, own)
+        one.found.fits.append(row | {"note": _caution(model, fit)})
+
+
+def _in_reach(person: SearchHistory) -> bool:
+    return estimates.look_ahead(person) <= estimates.MOST_LOOK_AHEAD["published"]
+
+
+def _can_fit(person: SearchHistory, model: str) -> bool:
+    possible = person.longest > stopping.SMALLEST_CUTOFF if model == "cutoff" else _in_reach(person)
+    return possible and estimates.has_enough_choices(person)
 
 
 def _caution(model: str, fit: Fit) -> str:

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from belieflab.analysis.measures import mean_interval
-from belieflab.analysis.progress import progress
 from belieflab.analysis.stopping import estimates, selection
 from belieflab.analysis.stopping.adequacy import adequacy
 from belieflab.analysis.stopping.estimates import Estimates
@@ -16,6 +15,7 @@ from belieflab.analysis.stopping.likelihoods import Choices, Visit, arrange
 from belieflab.analysis.stopping.own_models import own_models
 from belieflab.analysis.stopping.people import SearchHistory, by_condition
 from belieflab.analysis.stopping.pooled import PooledFit
+from belieflab.progress import progress
 from belieflab.tables import Row
 from belieflab.theory import stopping, stopping_models
 from belieflab.theory.stopping import SearchProblem
@@ -120,8 +120,8 @@ def _add_observer(
     if not whole:
         return
     choices = arrange([task for _, task in whole], [person.choices for person, _ in whole])
-    tasks = (SearchProblem(b.pool, list(b.values), b.rewards) for b in choices.batches)
-    stops = [stop for task in tasks for stop in stopping.observer_stops(task)]
+    tasks = [SearchProblem(b.pool, list(b.values), b.rewards) for b in choices.batches]
+    stops = [stop for own in stopping.observer_stops(tasks) for stop in own]
     by_visit = {v: stop for stop, own in zip(stops, choices.visits, strict=True) for v in own}
     for (person, _), own in zip(whole, _by_person(by_visit, len(whole)), strict=True):
         found[person.participant].observer[values] = [own[place] for place in sorted(own)]

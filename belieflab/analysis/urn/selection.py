@@ -11,10 +11,10 @@ import numpy as np
 from scipy.special import fdtri
 
 from belieflab.analysis.pooling import modes
-from belieflab.analysis.progress import progress
 from belieflab.analysis.urn import model
 from belieflab.analysis.urn.model import CENTRE, NAMES, SPREAD
 from belieflab.analysis.urn.observed import Observed, of_people
+from belieflab.progress import progress
 
 FAMILIES = {
     "inference": ["signal"],

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from tqdm import tqdm
-
 from belieflab.errors import InputError
 from belieflab.payments.prolific.connection import Connection, Refused, having
 from belieflab.payments.submissions import Submission, spelt
+from belieflab.progress import progress
 
 APPROVALS_PER_REQUEST = 1000
 
@@ -64,7 +63,7 @@ class Prolific:
         they are fetched for the people in `unsettled`."""
         rows = self._connection.rows(f"studies/{study}/submissions/", ordering="started_at")
         found = []
-        for row in tqdm(rows, "Reading submissions", leave=False, disable=None):
+        for row in progress(rows, "Reading submissions"):
             who = having(row, "participant_id")["participant_id"].lower()
             if "bonus_payments" not in row and who in unsettled:
                 row |= self._connection.get(f"submissions/{row['id']}/")

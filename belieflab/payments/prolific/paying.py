@@ -9,8 +9,6 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 
-from tqdm import tqdm
-
 from belieflab.errors import InputError
 from belieflab.payments.claims import Claim, read_claims
 from belieflab.payments.prolific import connection, settling
@@ -20,6 +18,7 @@ from belieflab.payments.prolific.status import Comparison, compare
 from belieflab.payments.record import Entry, Record, batches, open_record
 from belieflab.payments.submissions import SUBMITTED, Submission
 from belieflab.payments.text import describe, section
+from belieflab.progress import progress
 
 
 @dataclass(frozen=True)
@@ -84,7 +83,7 @@ def _prepare(api: Prolific, found: Comparison) -> list[Batch]:
         who = submission.id if several else claim.prolific_id
         payee[replace(entry, study=submission.study)] = who
     prepared = []
-    for entries in tqdm(batches(payee), "Asking for the cost", leave=False, disable=None):
+    for entries in progress(batches(payee), "Asking for the cost"):
         lines = [(payee[entry], entry.money) for entry in entries]
         prepared.append(Batch(entries, lines, api.prepare(entries[0].study, lines)))
     return prepared

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from belieflab.analysis.measures import share_interval
-from belieflab.analysis.progress import stage
 from belieflab.files.spreadsheet import write_rows
+from belieflab.progress import stage
 from belieflab.simulation.kinds import kinds_by_task, simulated
 from belieflab.simulation.options import Population, Trial
 from belieflab.simulation.planned import Planned

@@ -9,8 +9,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from tqdm import tqdm
-
+from belieflab.progress import progress
 from belieflab.study.personal_data import hide_from_git
 from belieflab.study.release import INIT, Files, files_in
 from belieflab.study.replacing import replacing, replacing_folder
@@ -73,7 +72,7 @@ def carry_out(study: Path, record: Path) -> list[str]:
     facts, before, after = _facts(record), side(record, "before"), side(record, "after")
     _write(study / INIT, f"raise SystemExit({CUT_SHORT!r})\n".encode())
     names = [name for name in facts["files"] if name != INIT]
-    for name in tqdm(names, "Writing files", leave=False, disable=None):
+    for name in progress(names, "Writing files"):
         now = read(study / name)
         if now is not None and now not in (before.get(name), after.get(name)):
             _write(record / "conflicts/edited-meanwhile" / f"{name}.txt", now)

@@ -9,7 +9,7 @@ from scipy.special import stdtrit
 from belieflab.analysis.measures import LEVEL, UNSHRUNKEN, mean_and_error
 from belieflab.analysis.prediction.measures import INVERSE_SIZE, RECENCY, TABLE
 from belieflab.analysis.prediction.results import individuals
-from belieflab.analysis.progress import progress
+from belieflab.progress import progress
 from belieflab.simulation.kinds import person_of
 from belieflab.simulation.options import Population, Trial
 from belieflab.simulation.planned import Planned

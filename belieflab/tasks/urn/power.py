@@ -8,9 +8,9 @@ import pandas as pd
 
 from belieflab.analysis import urn
 from belieflab.analysis.measures import share_interval
-from belieflab.analysis.progress import progress
 from belieflab.analysis.urn import prevalence, published
 from belieflab.analysis.urn.reports import panel
+from belieflab.progress import progress
 from belieflab.simulation.kinds import person_of
 from belieflab.simulation.options import Population, Trial
 from belieflab.simulation.planned import Planned

@@ -8,7 +8,8 @@ import pandas as pd
 from belieflab.analysis.reading import read_tables
 from belieflab.analysis.stopping.estimates import tasks
 from belieflab.analysis.stopping.people import read_people
-from belieflab.theory.stopping_fit import support
+from belieflab.theory.stopping import advantages
+from belieflab.theory.stopping_fit import Case, counted
 from tests.analysis.stopping import oracle
 
 FIT = ["participant", "values", "model"]
@@ -37,14 +38,20 @@ def excess_nll(study, fits, participants=None):
     return fits.set_index(FIT)["nll"].reindex(expected.index, fill_value=np.inf) - expected
 
 
+def nll(case, model, parameter, beta):
+    """Ours, at parameters that we did not choose."""
+    stretch, signs = counted(case, model)
+    [gaps] = advantages([stretch], model, [[parameter]])
+    return np.logaddexp(0, -beta * signs * gaps.ravel()).sum()
+
+
 def likelihood_errors(study, participants=None):
     people = {person.participant: person for person in read_people(read_tables(study / "input"))}
     errors = []
     for fit in theirs(study, "fits", participants).itertuples():
         person = people[fit.participant]
         task = tasks(person, "published")[fit.values]
-        choices = [search.choices for search in person.searches]
-        ours = np.logaddexp(0, -fit.beta * support(task, choices, fit.model, fit.parameter)).sum()
+        ours = nll(Case(task, person.choices), fit.model, fit.parameter, fit.beta)
         errors.append(abs(ours - fit.nll))
     return np.array(errors)
 

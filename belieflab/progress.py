@@ -9,9 +9,14 @@ from tqdm import tqdm
 T = TypeVar("T")
 
 
-def progress(items: Iterable[T], doing: str, total: int | None = None) -> Iterable[T]:
-    """A bar that fills as `items` are gone through."""
+def progress(items: Iterable[T], doing: str, total: int | None = None) -> "tqdm[T]":
+    """A bar that fills as `items` are gone through. In a `with`, an error wipes it too."""
     return tqdm(items, doing, total, leave=False, disable=None)
+
+
+def counter(doing: str, unit: str) -> tqdm:
+    """A running count, where the total is not known. `update` adds to it."""
+    return tqdm(desc=doing, unit=f" {unit}", leave=False, disable=None)
 
 
 def stage(doing: str) -> AbstractContextManager:

@@ -1,0 +1,76 @@
+"""Many people's decisions through the backward induction at once, each distinct one only once."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from belieflab.theory.stopping_grid import EXACT, Precision
+from belieflab.theory.stopping_recursion import advantage
+from belieflab.theory.stopping_worth import Decisions
+
+NO_BIAS = np.zeros((1, 1))  # as shifts or costs: one window of one candidate
+_BATCH = 4096  # decisions times beliefs or candidates: 1.6 MB an array, which caches can hold
+
+
+class Decision(NamedTuple):
+    """All that one choice depends on. It is a row of `Decisions`."""
+
+    seen: tuple[float, ...]
+    length: int
+    prior_mean: float
+    prior_sd: float
+    rewards: tuple[float, ...] | None
+    take_on_grid: bool
+
+
+def advantages(
+    people: Sequence[Sequence[Decision]],
+    shifts: np.ndarray = NO_BIAS,
+    costs: np.ndarray = NO_BIAS,
+    precision: Precision = EXACT,
+) -> list[np.ndarray]:
+    """`stopping_recursion.advantage` for each person, as (decision, window, candidate).
+
+    `shifts` and `costs` are (window, candidate), with a first axis if they differ by person.
+    """
+    # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise a third
+    # of the time goes on getting the same memory from the system again and again.
+    np.empty(2**24, np.uint8)
+    shifts, costs = (np.broadcast_to(x, (len(people), *x.shape[-2:])) for x in (shifts, costs))
+    windows, candidates = np.broadcast_shapes(shifts.shape[1:], costs.shape[1:])
+    first_to_ask: dict[bytes, int] = {}
+    questions = []  # for each person: a decision, and whose parameters to work it out at
+    for person, decisions in enumerate(people):
+        asker = first_to_ask.setdefault(shifts[person].tobytes() + costs[person].tobytes(), person)
+        questions.append([(decision, asker) for decision in decisions])
+    size = max(1, _BATCH // (windows * max(candidates, precision.points)))
+    answers: dict[tuple[Decision, int], np.ndarray] = {}
+    for batch in _batches(questions, size):
+        decisions, askers = zip(*batch, strict=True)
+        own_shifts, own_costs = (x.take(askers, axis=0) for x in (shifts, costs))
+        found = advantage(_stacked(decisions), own_shifts, own_costs, precision)
+        answers.update(zip(batch, found, strict=True))
+    return [
+        np.array([answers[one] for one in own], float).reshape(-1, windows, candidates)
+        for own in questions
+    ]
+
+
+def _batches(
+    questions: list[list[tuple[Decision, int]]], size: int
+) -> list[list[tuple[Decision, int]]]:
+    """The distinct questions, in groups that can be stacked."""
+    alike = defaultdict(list)
+    for one, asker in dict.fromkeys(question for own in questions for question in own):
+        kind = len(one.seen), one.length, len(one.rewards or ()), one.take_on_grid
+        alike[kind].append((one, asker))
+    return [same[at : at + size] for same in alike.values() for at in range(0, len(same), size)]
+
+
+def _stacked(batch: Sequence[Decision]) -> Decisions:
+    seen, lengths, means, sds, rewards, on_grid = zip(*batch, strict=True)
+    mean, sd = (np.reshape(x, (-1, 1, 1, 1)) for x in (means, sds))
+    by_rank = None if rewards[0] is None else np.array(rewards)
+    return Decisions(np.array(seen), lengths[0], mean, sd, by_rank, on_grid[0])
