@@ -27,6 +27,7 @@ COMMANDS = {
     "restore": "List the database's backups, or put one back.",
     "upgrade": "Bring this study to the installed version of belieflab, keeping your edits.",
 }
+WITHOUT_DATABASE = {"simulate", "power", "audit", "bonus", "analyze", "package"}
 
 app = App(
     name="belieflab",
@@ -50,3 +51,6 @@ def run() -> None:
         sys.exit(f"Error: {error}")
     except OSError as error:
         sys.exit(f"Error: {error.filename or 'the system says'}: {error.strerror or error}")
+    finally:
+        if WITHOUT_DATABASE.intersection(sys.argv[1:2]):
+            gc.freeze()  # nothing is left to close, and a last collection takes a fifth of a second

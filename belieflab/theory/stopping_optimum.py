@@ -138,7 +138,7 @@ def _before_a_draw(
         worth = np.maximum(take[slot, drawn], go_on)
         worth *= chance[drawn] * (drawn > level[slot - 1] if slot else 1)
         if slot < last:
-            total += np.sum(worth, axis=slot, where=drawn <= level[slot + 1])[..., None]
+            total += np.vecdot(worth, 1.0 * (drawn <= level[slot + 1]), axis=slot)[..., None]
         else:
             total += worth.cumsum(axis=slot)
     return total
