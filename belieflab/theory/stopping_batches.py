@@ -1,7 +1,10 @@
 """Many people's decisions through the backward induction at once, each distinct one only once."""
 
+import os
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +15,7 @@ from belieflab.theory.stopping_worth import Decisions
 
 NO_BIAS = np.zeros((1, 1))  # as shifts or costs: one window of one candidate
 _BATCH = 4096  # decisions times beliefs or candidates: 1.6 MB an array, which caches can hold
+_THREADS = min(os.cpu_count() or 1, 4)  # more would queue for Python's lock
 
 
 class Decision(NamedTuple):
@@ -23,6 +27,9 @@ class Decision(NamedTuple):
     prior_sd: float
     rewards: tuple[float, ...] | None
     take_on_grid: bool
+
+
+_Question = tuple[Decision, int]  # and the person at whose parameters to work it out
 
 
 def advantages(
@@ -41,26 +48,28 @@ def advantages(
     shifts, costs = (np.broadcast_to(x, (len(people), *x.shape[-2:])) for x in (shifts, costs))
     windows, candidates = np.broadcast_shapes(shifts.shape[1:], costs.shape[1:])
     first_to_ask: dict[bytes, int] = {}
-    questions = []  # for each person: a decision, and whose parameters to work it out at
+    questions = []
     for person, decisions in enumerate(people):
         asker = first_to_ask.setdefault(shifts[person].tobytes() + costs[person].tobytes(), person)
         questions.append([(decision, asker) for decision in decisions])
     size = max(1, _BATCH // (windows * max(candidates, precision.points)))
-    answers: dict[tuple[Decision, int], np.ndarray] = {}
-    for batch in _batches(questions, size):
+
+    def answer(batch: list[_Question]) -> np.ndarray:
         decisions, askers = zip(*batch, strict=True)
         own_shifts, own_costs = (x.take(askers, axis=0) for x in (shifts, costs))
-        found = advantage(_stacked(decisions), own_shifts, own_costs, precision)
-        answers.update(zip(batch, found, strict=True))
+        return advantage(_stacked(decisions), own_shifts, own_costs, precision)
+
+    batches = _batches(questions, size)
+    with ThreadPoolExecutor(_THREADS) as threads:
+        found = chain.from_iterable(threads.map(answer, batches))
+        answers = dict(zip(chain.from_iterable(batches), found, strict=True))
     return [
         np.array([answers[one] for one in own], float).reshape(-1, windows, candidates)
         for own in questions
     ]
 
 
-def _batches(
-    questions: list[list[tuple[Decision, int]]], size: int
-) -> list[list[tuple[Decision, int]]]:
+def _batches(questions: list[list[_Question]], size: int) -> list[list[_Question]]:
     """The distinct questions, in groups that can be stacked."""
     alike = defaultdict(list)
     for one, asker in dict.fromkeys(question for own in questions for question in own):

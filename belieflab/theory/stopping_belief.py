@@ -9,7 +9,6 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from belieflab.theory.stopping_grid import GRID
 
@@ -47,14 +46,14 @@ def after_imagining(belief: Belief, points: np.ndarray, positions: np.ndarray) -
     return Belief(mean + surprise / (kappa + 1), variance, kappa + 1, nu)
 
 
-def next_value(belief: Belief, real: DTypeLike) -> np.ndarray:
+def next_value(belief: Belief, real: np.dtype) -> np.ndarray:
     """The chance that the next value is each of the grid's, along a new last axis."""
     chances, totals = density(quadratic(belief, real), int(belief.nu))
     chances /= totals
     return chances
 
 
-def quadratic(belief: Belief, real: DTypeLike) -> np.ndarray:
+def quadratic(belief: Belief, real: np.dtype) -> np.ndarray:
     """The coefficients in x of 1 + (x - mean)^2 / (nu variance (1 + kappa) / kappa).
 
     Student's t is a power of this. As coefficients, one matrix product puts it on the grid.

@@ -8,7 +8,6 @@ from math import comb
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from belieflab.theory.stopping_belief import whole_power
 from belieflab.theory.stopping_grid import GRID, STEP
@@ -43,7 +42,7 @@ class Worth(NamedTuple):
     later: np.ndarray  # of stopping on each grid value, wherever that comes
 
 
-def by_value(decisions: Decisions, shifts: np.ndarray, real: DTypeLike) -> Worth:
+def by_value(decisions: Decisions, shifts: np.ndarray, real: np.dtype) -> Worth:
     """Where the value taken is the reward, on a scale on which the best is 1."""
     values = decisions.prior_mean + shifts[..., None] + decisions.prior_sd * GRID
     later = values.clip(WORST_VALUE, BEST_VALUE) / BEST_VALUE

@@ -1,7 +1,5 @@
 """The paper's fits: maximum likelihood for each person alone, under its conventions."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from math import ceil
 from typing import NamedTuple
 
@@ -16,8 +14,7 @@ from belieflab.theory import stopping, stopping_fit
 from belieflab.theory.stopping import SearchProblem
 from belieflab.theory.stopping_fit import Case, Fit
 
-THREADS = min(os.cpu_count() or 1, 4)  # more would queue for Python's lock
-JOB = 13_000  # steps of look-ahead that are done side by side: 25 people with 7 sequences of 12
+JOB = 30_000  # steps of look-ahead that are done side by side: 60 people with 7 sequences of 12
 
 
 class _Work(NamedTuple):
@@ -36,6 +33,10 @@ class _Work(NamedTuple):
     def is_whole(self) -> bool:
         return not estimates.why_no_observer(self.task)
 
+    @property
+    def has_observer(self) -> bool:
+        return self.is_whole and _in_reach(self.person)
+
 
 def estimate_all(people: list[SearchHistory], predict: bool) -> list[Estimates]:
     """`predict` adds what needs whole sequences: the observers, and each fit's outcomes."""
@@ -47,29 +48,22 @@ def estimate_all(people: list[SearchHistory], predict: bool) -> list[Estimates]:
         if tasks and not _in_reach(person):
             own.reasons.append(estimates.TOO_LONG)
         work += [_Work(person, values, task, own) for values, task in tasks.items()]
-    jobs = _jobs(work)
-    with ThreadPoolExecutor(THREADS) as threads:
-        for _ in progress(threads.map(lambda job: _assess(job, predict), jobs), "Fits", len(jobs)):
-            pass
+    steps = [(job, model) for job in _jobs(work) for model in stopping.MODELS]
+    for job, model in progress(steps, "Fits"):
+        if fitted := [one for one in job if _can_fit(one.person, model)]:
+            _add_fits(fitted, model, predict)
+    for job in progress(_jobs([one for one in work if predict and one.has_observer]), "Observers"):
+        for one, stops in zip(job, stopping.observer_stops([one.task for one in job]), strict=True):
+            one.found.observer[one.values] = stops
     return found
 
 
 def _jobs(work: list[_Work]) -> list[list[_Work]]:
-    """Equal parts for the threads. Those who met the same sequences go together, to share work."""
+    """Parts that fit in memory. Those who met the same sequences go together, to share work."""
     ordered = sorted(work, key=lambda one: sorted(row.tobytes() for row in one.task.sequences))
     steps = sum(estimates.look_ahead(one.person) for one in work if _in_reach(one.person))
-    parts = np.array_split(range(len(work)), THREADS * max(1, ceil(steps / JOB / THREADS)))
+    parts = np.array_split(range(len(work)), max(1, ceil(steps / JOB)))
     return [[ordered[place] for place in part] for part in parts if len(part)]
-
-
-def _assess(job: list[_Work], predict: bool) -> None:
-    for model in stopping.MODELS:
-        if fitted := [one for one in job if _can_fit(one.person, model)]:
-            _add_fits(fitted, model, predict)
-    observed = [one for one in job if predict and one.is_whole and _in_reach(one.person)]
-    stops = stopping.observer_stops([one.task for one in observed])
-    for one, own in zip(observed, stops, strict=True):
-        one.found.observer[one.values] = own
 
 
 def _add_fits(work: list[_Work], model: str, predict: bool) -> None:
