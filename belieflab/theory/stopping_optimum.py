@@ -138,7 +138,8 @@ def _before_a_draw(
         worth = np.maximum(take[slot, drawn], go_on)
         worth *= chance[drawn] * (drawn > level[slot - 1] if slot else 1)
         if slot < last:
-            total += np.vecdot(worth, 1.0 * (drawn <= level[slot + 1]), axis=slot)[..., None]
+            fits_in = 1.0 * (drawn <= level[slot + 1])
+            total += np.vecdot(*(np.moveaxis(x, slot, -1) for x in (worth, fits_in)))[..., None]
         else:
             total += worth.cumsum(axis=slot)
     return total
