@@ -23,6 +23,7 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))  # the oracle is in tests/
 
 from belieflab.analysis.reading import read_tables
+from belieflab.analysis.stopping import paper_fits
 from belieflab.analysis.stopping.people import SearchHistory, read_people
 from belieflab.theory.stopping import MODELS
 from benchmarks.harness.measure import RELEASE, Run, belieflab, new_studies, python
@@ -89,11 +90,15 @@ class Bench:
         one_thread = patch.dict(os.environ, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
         with one_thread, ProcessPoolExecutor(1, get_context("spawn")) as fresh:
             seconds = fresh.submit(plain_numpy, people[:BASELINE_PEOPLE]).result()
+            fits_alone = fresh.submit(our_fits, people).result()
         baseline = seconds * sum(choices) / sum(choices[:BASELINE_PEOPLE])
         print(f"50 people, published: {run}; {RELEASE}: {before}")
         ratio, in_cpu = baseline / run.seconds, baseline / run.cpu_seconds
         print(f"  plain NumPy takes {baseline / 50:.1f} s a person")
         print(f"  {ratio:.0f} times as fast as that, and {in_cpu:.0f} times in CPU")
+        print(
+            f"  the fits alone take {fits_alone:.1f} s: {baseline / fits_alone:.0f} times as fast"
+        )
         return ratio >= LEAST_PUBLISHED_RATIO
 
     def power(self) -> bool:
@@ -135,6 +140,13 @@ def main() -> int:
         missed = [part for part in chosen if not getattr(bench, part)()]
     print(f"Missed: {', '.join(missed)}." if missed else "Every target is met.")
     return int(bool(missed))
+
+
+def our_fits(people: list[SearchHistory]) -> float:
+    """Seconds for the work that `plain_numpy` is charged for, and each fit's expected samples."""
+    start = time.perf_counter()
+    paper_fits.estimate_all(people, predict=True)
+    return time.perf_counter() - start
 
 
 def plain_numpy(people: list[SearchHistory]) -> float:

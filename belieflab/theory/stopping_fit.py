@@ -49,23 +49,23 @@ class _Round(NamedTuple):
 
     candidates: int  # in each window
     precision: Precision
-    keep: int  # places, for the next round
-    reach: float  # either side of each, in this round's steps
+    keep: int = 1  # places, for the next round
+    reach: float = 1  # either side of each, in this round's steps
 
 
 _FIRST_WINDOWS = 8  # which cover the range
 # Windows stay small enough that BLAS does not start threads of its own, which stall under load.
 _COST_ROUNDS = [
-    _Round(16, ROUGH, keep=2, reach=1),
-    _Round(32, Precision(SINGLE, points=16), keep=1, reach=1),
-    _Round(32, Precision(SINGLE, points=16), keep=1, reach=1.5),
-    _Round(32, Precision(DOUBLE, points=24), keep=1, reach=0),
+    _Round(16, ROUGH, keep=2),
+    _Round(32, Precision(SINGLE, points=16)),
+    _Round(32, Precision(SINGLE, points=16), reach=1.5),
+    _Round(32, Precision(DOUBLE, points=24)),
 ]
 # The likelihood is jagged in the shift: ranks change as the grid slides past the values seen.
 _SHIFT_ROUNDS = [
-    _Round(48, ROUGH, keep=5, reach=3),
+    _Round(48, Precision(SINGLE, points=8), keep=5, reach=3),
     _Round(48, Precision(SINGLE, points=8, anchors=2), keep=2, reach=1.5),
-    _Round(48, Precision(SINGLE, points=8, anchors=2), keep=2, reach=24),
+    _Round(48, Precision(SINGLE, points=12, anchors=2)),
 ]
 _USUAL_COST, _USUAL_SHIFT_IN_SDS = 0.03, 1.5  # the first round looks most closely within these
 
@@ -120,7 +120,7 @@ def counted(case: Case, model: str) -> tuple[Stretch, np.ndarray]:
 
 
 def _search(people: Sequence[Stretch], signs: Sequence[np.ndarray], model: str) -> np.ndarray:
-    """Each person's few parameters that do best on rough action values."""
+    """Each person's best parameter, as a column. The rounds look ever closer, and more exactly."""
     if model == "biased_prior":
         usual = _USUAL_SHIFT_IN_SDS * np.array([[stretch.prior_sd] for stretch in people])
         bound, rounds = LARGEST_SHIFT, _SHIFT_ROUNDS

@@ -1,5 +1,6 @@
 """The paper's fits: maximum likelihood for each person alone, under its conventions."""
 
+from itertools import product
 from math import ceil
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from belieflab.analysis.stopping.estimates import Estimates
 from belieflab.analysis.stopping.people import SearchHistory
 from belieflab.errors import InputError
 from belieflab.progress import progress
+from belieflab.tables import Row
 from belieflab.theory import stopping, stopping_fit
 from belieflab.theory.stopping import SearchProblem
 from belieflab.theory.stopping_fit import Case, Fit
@@ -23,7 +25,8 @@ class _Work(NamedTuple):
     person: SearchHistory
     values: str
     task: SearchProblem
-    found: Estimates
+    fits: list[Row]
+    observer: list[int]
 
     @property
     def case(self) -> Case:
@@ -42,20 +45,24 @@ def estimate_all(people: list[SearchHistory], predict: bool) -> list[Estimates]:
     """`predict` adds what needs whole sequences: the observers, and each fit's outcomes."""
     if any(person.price_list.max() <= 1 for person in people):
         raise InputError("The published conventions need prices above 1. Use the corrected ones.")
-    found, work = [Estimates() for _ in people], []
-    for person, own in zip(people, found, strict=True):
-        tasks = estimates.usable_tasks(person, "published", own.reasons)
+    found, work = {person.participant: Estimates() for person in people}, []
+    for person in people:
+        reasons = found[person.participant].reasons
+        tasks = estimates.usable_tasks(person, "published", reasons)
         if tasks and not _in_reach(person):
-            own.reasons.append(estimates.TOO_LONG)
-        work += [_Work(person, values, task, own) for values, task in tasks.items()]
-    steps = [(job, model) for job in _jobs(work) for model in stopping.MODELS]
-    for job, model in progress(steps, "Fits"):
+            reasons.append(estimates.TOO_LONG)
+        work += [_Work(person, values, task, [], []) for values, task in tasks.items()]
+    for job, model in progress(list(product(_jobs(work), stopping.MODELS)), "Fits"):
         if fitted := [one for one in job if _can_fit(one.person, model)]:
             _add_fits(fitted, model, predict)
     for job in progress(_jobs([one for one in work if predict and one.has_observer]), "Observers"):
         for one, stops in zip(job, stopping.observer_stops([one.task for one in job]), strict=True):
-            one.found.observer[one.values] = stops
-    return found
+            one.observer.extend(stops)
+    for one in work:
+        found[one.person.participant].fits.extend(one.fits)
+        if one.observer:
+            found[one.person.participant].observer[one.values] = one.observer
+    return list(found.values())
 
 
 def _jobs(work: list[_Work]) -> list[list[_Work]]:
@@ -74,7 +81,7 @@ def _add_fits(work: list[_Work], model: str, predict: bool) -> None:
         row = {"values": one.values, "model": model, **vars(fit), "bic": fit.bic}
         if predict and one.is_whole:
             row |= estimates.fitted_outcomes(one.person, own)
-        one.found.fits.append(row | {"note": _caution(model, fit)})
+        one.fits.append(row | {"note": _caution(model, fit)})
 
 
 def _in_reach(person: SearchHistory) -> bool:
