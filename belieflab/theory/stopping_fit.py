@@ -57,8 +57,8 @@ _FIRST_WINDOWS = 8  # which cover the range
 # Windows stay small enough that BLAS does not start threads of its own, which stall under load.
 _COST_ROUNDS = [
     _Round(16, ROUGH, keep=2),
-    _Round(32, Precision(SINGLE, points=16)),
-    _Round(32, Precision(SINGLE, points=16), reach=1.5),
+    _Round(32, ROUGH),
+    _Round(32, ROUGH, reach=1.5),
     _Round(32, Precision(DOUBLE, points=24)),
 ]
 # The likelihood is jagged in the shift: ranks change as the grid slides past the values seen.

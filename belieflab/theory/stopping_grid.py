@@ -17,7 +17,7 @@ class Precision(NamedTuple):
 
 
 SINGLE, DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
-ROUGH = Precision(SINGLE, points=10)  # advantages within about 1e-3
+ROUGH = Precision(SINGLE, points=16)  # advantages within about 1e-4
 EXACT = Precision(DOUBLE, points=56)  # and 1e-12
 
 

@@ -108,6 +108,7 @@ def test_rough_values_are_close_to_exact_ones(case, centre):
     counts = [len(values) - 1 for values in task.sequences]
     shifts = centre + np.linspace(0, Stretch(task, counts).prior_sd / 2, 20)
     exact = advantages(task, counts, "biased_prior", shifts)
+    assert advantages(task, counts, "biased_prior", shifts, ROUGH) == pytest.approx(exact, abs=2e-4)
     in_one_window = advantages(task, counts, "biased_prior", [shifts], ROUGH)
     assert in_one_window == pytest.approx(exact, abs=0.005)
 

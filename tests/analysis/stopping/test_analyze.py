@@ -1,4 +1,5 @@
 from dataclasses import fields
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -6,9 +7,9 @@ import pytest
 from scipy import stats
 
 from belieflab.analysis.report import render
-from belieflab.analysis.stopping import analyze, chapter, fit
+from belieflab.analysis.stopping import analyze, chapter, fit, paper_fits
 from belieflab.errors import InputError
-from belieflab.theory.stopping import CONVENTIONS
+from belieflab.theory.stopping import CONVENTIONS, MODELS
 
 PRICES = np.arange(300.0, 1500, 40)
 
@@ -181,10 +182,16 @@ def test_each_person_gets_their_sessions_list_and_rewards():
     assert p != pytest.approx(r)
 
 
-def test_fits_in_worker_processes_equal_those_in_this_one():
-    crowd = fit(study(*(options(f"p{n}", [1, 2, 3], 3) for n in range(20))), "published")
-    alone = fit(study(options("p13", [1, 2, 3], 3)), "published")
-    pd.testing.assert_frame_equal(of(crowd, "p13").reset_index(drop=True), alone)
+def test_published_results_and_their_order_do_not_depend_on_how_the_work_is_split(monkeypatch):
+    names = [f"p{n}" for n in range(4)]
+    tables = study(*(options(name, [1, 2, 3], 4) for name in names), rated=[*map(ratings, names)])
+    together = analyze(tables, "published")
+    monkeypatch.setattr(paper_fits, "JOB", 1)
+    apart = analyze(tables, "published")
+    for name in ("stopping_fits", "stopping_observer"):
+        pd.testing.assert_frame_equal(getattr(together, name), getattr(apart, name))
+    order = apart.stopping_fits[["participant", "values", "model"]].itertuples(False, None)
+    assert list(order) == list(product(names, ["objective", "subjective"], MODELS))
 
 
 @pytest.mark.parametrize(
