@@ -9,9 +9,9 @@ from tqdm import tqdm
 T = TypeVar("T")
 
 
-def progress(items: Iterable[T], doing: str, total: int | None = None) -> "tqdm[T]":
+def progress(items: Iterable[T], doing: str) -> "tqdm[T]":
     """A bar that fills as `items` are gone through. In a `with`, an error wipes it too."""
-    return tqdm(items, doing, total, leave=False, disable=None)
+    return tqdm(items, doing, leave=False, disable=None)
 
 
 def counter(doing: str, unit: str) -> tqdm:
