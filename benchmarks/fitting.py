@@ -2,7 +2,7 @@
 
     python benchmarks/fitting.py [--only PART] [--seed S]
 
-It takes about eleven minutes on two idle cores, mostly for the baselines. The release comes from
+It takes five to eleven minutes on two idle cores, mostly for the baselines. The release comes from
 `git archive`. Each run simulates other people unless it is given a seed. The exit status is 1 if a
 target is missed.
 """
