@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from hashlib import sha256
 from itertools import count
@@ -11,6 +12,7 @@ from tempfile import TemporaryDirectory
 from belieflab.errors import InputError
 
 RECORD = ".written.json"  # each written file's name and digest
+REPORT = "report.html"  # goes first and comes last, so that a folder which has one is whole
 
 
 @contextmanager
@@ -23,7 +25,8 @@ def replacing(folder: Path) -> Iterator[Path]:
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix="belieflab-") as staging:
             yield Path(staging)
-            _replace(folder, Path(staging))
+            with ThreadPoolExecutor(1) as thread:  # which Ctrl+C waits for
+                thread.submit(_replace, folder, Path(staging)).result()
     except OSError as error:
         raise InputError(
             f"Cannot write {error.filename}: {error.strerror}. If a program has it open, close it."
@@ -34,7 +37,7 @@ def _replace(folder: Path, staging: Path) -> None:
     new = {p.relative_to(staging).as_posix(): p for p in staging.rglob("*") if p.is_file()}
     before, after = _recorded(folder), {(name, _digest(path)) for name, path in new.items()}
     _record(folder, before | after)  # so that the next run clears up after an interrupted one
-    for name in sorted({name for name, _ in before}):
+    for name in sorted({name for name, _ in before}, key=lambda name: name != REPORT):
         old = folder / name
         if not old.is_file() or not old.parent.resolve().is_relative_to(folder.resolve()):
             continue
@@ -42,9 +45,9 @@ def _replace(folder: Path, staging: Path) -> None:
             old.unlink()
         else:
             old.rename(_edited(old))
-    for name, path in new.items():
+    for name in sorted(new, key=lambda name: name == REPORT):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(path.read_bytes())
+        (folder / name).write_bytes(new[name].read_bytes())
     _record(folder, after)
 
 

@@ -16,7 +16,7 @@ from belieflab.analysis.flow import flow_findings
 from belieflab.analysis.investigation import Investigation, investigate
 from belieflab.analysis.measures import FEWEST_PEOPLE, lower
 from belieflab.analysis.outcome import Outcome
-from belieflab.analysis.output import replacing
+from belieflab.analysis.output import REPORT, replacing
 from belieflab.analysis.overview import summary
 from belieflab.analysis.paper import write_paper
 from belieflab.analysis.reading import Data
@@ -62,9 +62,9 @@ def analyze_to_folder(
         for name, frame in outcome.frames.items():
             cells = frame.astype(object).where(frame.notna(), None)
             write_rows(folder / f"{name}.csv", list(frame), cells.itertuples(False, None))
-        (folder / "report.html").write_text(page, "utf-8")
+        (folder / REPORT).write_text(page, "utf-8")
         write_paper(outcome, folder / "paper")
-    return Path(out) / "report.html"
+    return Path(out) / REPORT
 
 
 @contextmanager

@@ -89,7 +89,7 @@ def chosen_sessions(codes: Collection[str]) -> list[Session]:
     """All of them, if no code is given."""
     sessions = db.query(Session).order_by(Session.id).all()
     if unknown := set(codes) - {session.code for session in sessions}:
-        raise InputError(f"There is no session {min(unknown)[:40]!r}. Sessions lists their codes.")
+        raise InputError(f"There is no session {min(unknown)[:40]!r}. See the Sessions page.")
     return [session for session in sessions if session.code in codes or not codes]
 
 

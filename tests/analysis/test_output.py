@@ -1,3 +1,5 @@
+import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -45,7 +47,7 @@ def test_a_failed_analysis_changes_nothing(tmp_path):
 def test_a_file_that_word_holds_open_gets_a_message_and_the_next_time_clears_up(
     tmp_path, monkeypatch, step
 ):
-    write(tmp_path, {"a.csv": "1", "tables.docx": "1"})
+    write(tmp_path, {"a.csv": "1", "report.html": "1", "tables.docx": "1"})
     usual = getattr(Path, step)
 
     def locked(path, *args):
@@ -55,9 +57,28 @@ def test_a_file_that_word_holds_open_gets_a_message_and_the_next_time_clears_up(
 
     with monkeypatch.context() as patch, pytest.raises(InputError, match=r"tables.docx.*close it"):
         patch.setattr(Path, step, locked)
-        write(tmp_path, {"b.csv": "2", "tables.docx": "2"})
+        write(tmp_path, {"b.csv": "2", "report.html": "2", "tables.docx": "2"})
+    assert "report.html" not in held(tmp_path)
     write(tmp_path, {"tables.docx": "3"})
     assert held(tmp_path) == {"tables.docx": "3"}
+
+
+def test_ctrl_c_while_the_files_are_replaced_leaves_them_whole(tmp_path, monkeypatch):
+    write(tmp_path, {"a.csv": "1", "b.csv": "1", "report.html": "1"})
+    usual, new = Path.write_bytes, {"a.csv": "2", "c.csv": "2", "report.html": "2"}
+
+    def interrupted(path, data):
+        if path.name == "a.csv":
+            time.sleep(0.3)  # until the caller is waiting
+            signal.raise_signal(signal.SIGINT)
+        return usual(path, data)
+
+    monkeypatch.setattr(Path, "write_bytes", interrupted)
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        write(tmp_path, new)
+    signal.signal(signal.SIGINT, handler)
+    assert held(tmp_path) == new
 
 
 def test_a_damaged_record_is_no_obstacle(tmp_path):
