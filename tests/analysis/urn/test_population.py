@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from belieflab.analysis.measures import effects
+from belieflab.analysis.pooling import smooth
 from belieflab.analysis.urn import MEASURES, analyze, calibrate, halves, measure, model
 from belieflab.analysis.urn.observed import observe
 from belieflab.analysis.urn.reports import panel
@@ -52,6 +53,14 @@ def test_habits_are_no_findings(habit):
 )
 def test_a_mild_bias_that_everyone_has_is_found(weights, bias):
     assert findings(sample(Reporter(weights), 88)) == {bias}
+
+
+def test_a_groups_mean_hardly_depends_on_when_the_search_ends(monkeypatch):
+    table, means = sample(Reporter(Weights(signal=2.5)), 20), []
+    for steps in (20, 40, 80):
+        monkeypatch.setattr(smooth, "MOST_STEPS", steps)
+        means.append(calibrate(table).measures.query("measure == 'urn_signal'")["own"].mean())
+    assert np.ptp(means) < 0.04
 
 
 def test_a_quirk_of_a_few_fixed_dollar_urns_is_not_optimism():
