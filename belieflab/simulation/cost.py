@@ -4,7 +4,7 @@ from statistics import fmean
 from typing import Any
 
 from belieflab.errors import InputError
-from belieflab.progress import progress
+from belieflab.progress import stage
 from belieflab.simulation.kinds import can_simulate, simulated
 from belieflab.simulation.playing import play
 from belieflab.tasks.steps import Context, Record
@@ -22,12 +22,13 @@ def expected_earnings(task: str, design: Any, careless: bool = False) -> float:
     earned: list[float] = []
     steps = 0
     try:
-        while steps < (ENOUGH_STEPS if len(earned) < ENOUGH_PEOPLE else FEWEST_STEPS):
-            for own in progress(conditions, f"Simulating {task}"):
-                context = Context(f"cost {len(earned)}", "person", len(earned))
-                walk, records = play(task, own, person, context)
-                earned.append(float(walk.tally.earnings) - sum(map(_luck, records)))
-                steps += len(records)
+        with stage(f"Simulating {task}"):
+            while steps < (ENOUGH_STEPS if len(earned) < ENOUGH_PEOPLE else FEWEST_STEPS):
+                for own in conditions:
+                    context = Context(f"cost {len(earned)}", "person", len(earned))
+                    walk, records = play(task, own, person, context)
+                    earned.append(float(walk.tally.earnings) - sum(map(_luck, records)))
+                    steps += len(records)
     except InputError:
         return most
     return fmean(earned)

@@ -20,7 +20,7 @@ from belieflab.theory.stopping import (
     SearchProblem,
     Stretch,
 )
-from belieflab.theory.stopping_grid import DOUBLE, ROUGH, SINGLE, Precision
+from belieflab.theory.stopping_grid import DOUBLE, ROUGH, SINGLE, Precision, closest_near_zero
 
 FREE_PARAMETERS = 2
 
@@ -126,7 +126,7 @@ def _search(people: Sequence[Stretch], signs: Sequence[np.ndarray], model: str) 
         bound, rounds = LARGEST_SHIFT, _SHIFT_ROUNDS
     else:
         usual, bound, rounds = np.full((len(people), 1), _USUAL_COST), LARGEST_COST, _COST_ROUNDS
-    edges = usual * np.sinh(np.linspace(-1, 1, _FIRST_WINDOWS + 1) * np.arcsinh(bound / usual))
+    edges = closest_near_zero(bound, usual, _FIRST_WINDOWS + 1)
     edges[:, [0, -1]] = -bound, bound
     lows, highs = edges[:, :-1], edges[:, 1:]
     for count, precision, keep, reach in rounds:

@@ -49,6 +49,11 @@ def anchored(shifts: np.ndarray, most: int, real: np.dtype) -> tuple[np.ndarray,
     return first + places * (last - first), weights
 
 
+def closest_near_zero(largest: float, scale: float | np.ndarray, steps: int) -> np.ndarray:
+    """From -`largest` to `largest`: about even within +-`scale`, and geometric beyond."""
+    return scale * np.sinh(np.linspace(-1, 1, steps) * np.arcsinh(largest / scale))
+
+
 @cache
 def _points(precision: Precision) -> tuple[np.ndarray, np.ndarray]:
     """Values that are closest together near the prior mean, and their weights on the grid."""

@@ -13,7 +13,7 @@ from scipy.special import ndtri
 
 from belieflab.theory import stopping
 from belieflab.theory.stopping import LARGEST_COST, LARGEST_SHIFT, SMALLEST_CUTOFF, SearchProblem
-from belieflab.theory.stopping_grid import ROUGH
+from belieflab.theory.stopping_grid import ROUGH, closest_near_zero
 from belieflab.theory.stopping_optimum import optimal_advantages
 
 LAPSE = 0.01
@@ -97,30 +97,23 @@ def _threshold(sequences: Sequences, height: np.ndarray, fall: np.ndarray) -> np
 
 
 def _cutoff(sequences: Sequences, cutoff: np.ndarray) -> np.ndarray:
-    best = np.maximum.accumulate(sequences.values, axis=1)
-    to_beat = best.T[np.minimum(cutoff.ravel(), sequences.length).astype(int) - 1, :, None]
-    return np.where((sequences.values == best) & (sequences.values > to_beat), 1.0, -1.0)
+    return _of_the_paper(sequences, "cutoff", cutoff.ravel())
 
 
 def _cost_to_sample(sequences: Sequences, cost: np.ndarray) -> np.ndarray:
-    return _observer(sequences, "cost_to_sample", cost.ravel())
+    return _of_the_paper(sequences, "cost_to_sample", cost.ravel())
 
 
 def _biased_prior(sequences: Sequences, shift: np.ndarray) -> np.ndarray:
-    return _observer(sequences, "biased_prior", shift.ravel())
+    return _of_the_paper(sequences, "biased_prior", shift.ravel())
 
 
-def _observer(sequences: Sequences, model: str, steps: np.ndarray) -> np.ndarray:
+def _of_the_paper(sequences: Sequences, model: str, steps: np.ndarray) -> np.ndarray:
     count, free = len(sequences.values), sequences.length - 1
     task = SearchProblem(sequences.pool, list(sequences.values), sequences.rewards)
     stretch = stopping.Stretch(task, [free] * count)
     [found] = stopping.advantages([stretch], model, steps[None], ROUGH)
     return np.pad(found.T.reshape(len(steps), count, free), ((0, 0), (0, 0), (0, 1)))
-
-
-def _closest_near_zero(largest: float, scale: float, steps: int) -> np.ndarray:
-    """From -`largest` to `largest`: about even within +-`scale`, and geometric beyond."""
-    return scale * np.sinh(np.linspace(-1, 1, steps) * np.arcsinh(largest / scale))
 
 
 OPTIMUM = Model("optimum", _optimum, {})
@@ -131,10 +124,10 @@ THRESHOLD = Model(
     np.geomspace(0.5, 32, 8),
 )
 COST_TO_SAMPLE = Model(
-    "cost_to_sample", _cost_to_sample, {"cost": _closest_near_zero(LARGEST_COST, 0.02, 41)}
+    "cost_to_sample", _cost_to_sample, {"cost": closest_near_zero(LARGEST_COST, 0.02, 41)}
 )
 BIASED_PRIOR = Model(
-    "biased_prior", _biased_prior, {"shift": _closest_near_zero(LARGEST_SHIFT, 25, 25)}
+    "biased_prior", _biased_prior, {"shift": closest_near_zero(LARGEST_SHIFT, 25, 25)}
 )
 
 

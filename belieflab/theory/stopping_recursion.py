@@ -9,7 +9,7 @@ parameters, and a window is a row of candidates that lie close together.
 import numpy as np
 
 from belieflab.theory import stopping_belief as beliefs
-from belieflab.theory.stopping_grid import Precision, Sketch, anchored, sketch
+from belieflab.theory.stopping_grid import EXACT, Precision, Sketch, anchored, sketch
 from belieflab.theory.stopping_worth import Decisions, by_rank, by_value
 
 
@@ -23,7 +23,10 @@ def advantage(
     window's shifts. These must be evenly spaced, and an exact value needs a window to itself.
     What is jagged, the worth of stopping, is not interpolated.
     """
+    if shifts.shape[-1] > 1 and precision == EXACT:
+        raise ValueError("exact values need a window for each shift")
     real = precision.real
+    # The next value's chances are cheap and count for most, so they get twice the anchors.
     anchors, to_candidates = anchored(shifts, 2 * precision.anchors, real)
     next_value = beliefs.next_value(beliefs.after_seeing(decisions.standardised(anchors)), real)
     if decisions.rewards is None:

@@ -111,6 +111,8 @@ def test_rough_values_are_close_to_exact_ones(case, centre):
     assert advantages(task, counts, "biased_prior", shifts, ROUGH) == pytest.approx(exact, abs=2e-4)
     in_one_window = advantages(task, counts, "biased_prior", [shifts], ROUGH)
     assert in_one_window == pytest.approx(exact, abs=0.005)
+    with pytest.raises(ValueError, match="a window for each shift"):
+        advantages(task, counts, "biased_prior", [shifts], EXACT)
 
 
 @pytest.mark.parametrize("rewards", SCHEMES[:2])

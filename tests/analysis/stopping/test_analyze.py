@@ -182,6 +182,12 @@ def test_each_person_gets_their_sessions_list_and_rewards():
     assert p != pytest.approx(r)
 
 
+def test_a_published_fit_is_the_same_alone_as_in_a_crowd():
+    crowd = fit(study(*(options(f"p{n}", [1, 2, 3], 3) for n in range(20))), "published")
+    alone = fit(study(options("p13", [1, 2, 3], 3)), "published")
+    pd.testing.assert_frame_equal(of(crowd, "p13").reset_index(drop=True), alone)
+
+
 def test_published_results_and_their_order_do_not_depend_on_how_the_work_is_split(monkeypatch):
     names = [f"p{n}" for n in range(4)]
     tables = study(*(options(name, [1, 2, 3], 4) for name in names), rated=[*map(ratings, names)])
