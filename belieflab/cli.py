@@ -41,7 +41,9 @@ for place, (name, purpose) in enumerate(COMMANDS.items()):
 
 
 def run() -> None:
-    gc.set_threshold(20_000)  # new objects between collections; a page or an import makes thousands
+    brief = WITHOUT_DATABASE.intersection(sys.argv[1:2])
+    # New objects between collections. A page makes thousands, and `analyze` half a million.
+    gc.set_threshold(1_000_000 if brief else 20_000)
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # for our small matrices, threads only spin
     # On Windows, redirected output has a code page that lacks some currency signs.
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
@@ -52,5 +54,5 @@ def run() -> None:
     except OSError as error:
         sys.exit(f"Error: {error.filename or 'the system says'}: {error.strerror or error}")
     finally:
-        if WITHOUT_DATABASE.intersection(sys.argv[1:2]):
+        if brief:
             gc.freeze()  # nothing is left to close, and a last collection takes a fifth of a second

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from belieflab.theory import stopping_batches
-from belieflab.theory.stopping_batches import Decision
+from belieflab.theory.stopping_batches import NO_BIAS, Decision
 from belieflab.theory.stopping_grid import EXACT, Precision
 
 CONVENTIONS = ("corrected", "published")
@@ -122,7 +122,7 @@ def free_choices(task: SearchProblem, counts: Sequence[int]) -> list[int]:
 def advantages(
     people: Sequence[Stretch],
     model: str,
-    parameters: Sequence[Sequence[float]] | np.ndarray,
+    parameters: Sequence[ArrayLike] | np.ndarray,
     precision: Precision = EXACT,
 ) -> list[np.ndarray]:
     """Take less go on, for each person at each of their own `parameters`: (choice, parameter).
@@ -134,12 +134,9 @@ def advantages(
     if model == "cutoff":
         return [_cutoff_advantages(*one) for one in zip(people, parameters, strict=True)]
     decisions, own = [stretch.decisions for stretch in people], np.asarray(parameters, float)
-    if model == "biased_prior":
-        windows = own.reshape(*own.shape[:2], -1)
-        found = stopping_batches.advantages(decisions, shifts=windows, precision=precision)
-    else:
-        row = own.reshape(len(own), 1, -1)
-        found = stopping_batches.advantages(decisions, costs=row, precision=precision)
+    windows = own.reshape(*own.shape[:2], -1)
+    shifts, costs = (windows, NO_BIAS) if model == "biased_prior" else (NO_BIAS, windows)
+    found = stopping_batches.advantages(decisions, shifts, costs, precision)
     return [gaps.reshape(-1, own[0].size) for gaps in found]
 
 
@@ -160,7 +157,7 @@ def _rewards(task: SearchProblem, values: np.ndarray, fitted: bool) -> np.ndarra
     return (rewards - rewards.min()) / spread if spread else rewards / 100
 
 
-def _cutoff_advantages(stretch: Stretch, cutoffs: Sequence[float]) -> np.ndarray:
+def _cutoff_advantages(stretch: Stretch, cutoffs: ArrayLike) -> np.ndarray:
     rows = []
     for values, count in zip(stretch.task.sequences, stretch.counts, strict=True):
         best = np.maximum.accumulate(values)

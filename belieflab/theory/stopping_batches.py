@@ -52,7 +52,7 @@ def advantages(
     for person, decisions in enumerate(people):
         asker = first_to_ask.setdefault(shifts[person].tobytes() + costs[person].tobytes(), person)
         questions.append([(decision, asker) for decision in decisions])
-    size = max(1, _BATCH // (windows * max(candidates, precision.points)))
+    size = max(1, _BATCH // (windows * max(candidates // precision.stride, precision.points)))
 
     def answer(batch: list[_Question]) -> np.ndarray:
         decisions, askers = zip(*batch, strict=True)
@@ -64,8 +64,7 @@ def advantages(
         found = chain.from_iterable(threads.map(answer, batches))
         answers = dict(zip(chain.from_iterable(batches), found, strict=True))
     return [
-        np.array([answers[one] for one in own], float).reshape(-1, windows, candidates)
-        for own in questions
+        np.reshape([answers[one] for one in own], (-1, windows, candidates)) for own in questions
     ]
 
 
@@ -80,6 +79,6 @@ def _batches(questions: list[list[_Question]], size: int) -> list[list[_Question
 
 def _stacked(batch: Sequence[Decision]) -> Decisions:
     seen, lengths, means, sds, rewards, on_grid = zip(*batch, strict=True)
-    mean, sd = (np.reshape(x, (-1, 1, 1, 1)) for x in (means, sds))
+    mean, sd = (np.reshape(x, (-1, 1, 1)) for x in (means, sds))
     by_rank = None if rewards[0] is None else np.array(rewards)
     return Decisions(np.array(seen), lengths[0], mean, sd, by_rank, on_grid[0])

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, log_expit
+from scipy.special import expit
 
 from belieflab.theory import stopping
 from belieflab.theory.stopping import (
@@ -20,7 +20,7 @@ from belieflab.theory.stopping import (
     SearchProblem,
     Stretch,
 )
-from belieflab.theory.stopping_grid import DOUBLE, ROUGH, SINGLE, Precision, closest_near_zero
+from belieflab.theory.stopping_grid import ROUGH, SINGLE, Precision, closest_near_zero
 
 FREE_PARAMETERS = 2
 
@@ -47,7 +47,7 @@ class Case(NamedTuple):
 class _Round(NamedTuple):
     """One round of a search, which puts a window round each of the best places so far."""
 
-    candidates: int  # in each window
+    look_aheads: int  # in each window; the precision's stride puts more candidates between them
     precision: Precision
     keep: int = 1  # places, for the next round
     reach: float = 1  # either side of each, in this round's steps
@@ -56,16 +56,16 @@ class _Round(NamedTuple):
 _FIRST_WINDOWS = 8  # which cover the range
 # Windows stay small enough that BLAS does not start threads of its own, which stall under load.
 _COST_ROUNDS = [
-    _Round(16, ROUGH, keep=2),
-    _Round(32, ROUGH),
-    _Round(32, ROUGH, reach=1.5),
-    _Round(32, Precision(DOUBLE, points=24)),
+    _Round(16, Precision(SINGLE, points=12), keep=2),
+    _Round(16, Precision(SINGLE, points=12)),
+    _Round(24, Precision(SINGLE, points=20)),
 ]
+_COST_FINALISTS = 16  # which share their beliefs, so that they cost little more than one
 # The likelihood is jagged in the shift: ranks change as the grid slides past the values seen.
 _SHIFT_ROUNDS = [
-    _Round(48, Precision(SINGLE, points=8), keep=5, reach=3),
-    _Round(48, Precision(SINGLE, points=8, anchors=2), keep=2, reach=1.5),
-    _Round(48, Precision(SINGLE, points=12, anchors=2)),
+    _Round(32, Precision(SINGLE, points=8, stride=6), keep=4, reach=3),
+    _Round(8, Precision(SINGLE, points=8, anchors=2, stride=6), keep=2, reach=2),
+    _Round(8, Precision(SINGLE, points=8, anchors=1), reach=0),
 ]
 _USUAL_COST, _USUAL_SHIFT_IN_SDS = 0.03, 1.5  # the first round looks most closely within these
 
@@ -74,15 +74,15 @@ def fit(cases: Sequence[Case], model: str) -> list[Fit]:
     """Each person's best parameter and beta."""
     people, signs = zip(*(counted(case, model) for case in cases), strict=True)
     if model == "cutoff":
-        finalists = [list(cutoffs(case.task)) for case in cases]
+        finalists = [np.array(cutoffs(case.task)) for case in cases]
     else:
-        finalists = _search(people, signs, model).tolist()
+        finalists = list(_search(people, signs, model))
     fits = []
     exact = stopping.advantages(people, model, finalists)
     for parameters, gaps, own in zip(finalists, exact, signs, strict=True):
         betas, nlls = _best_betas(gaps.T * own)
         best = np.argmin(nlls.round(12))
-        fits.append(Fit(float(parameters[best]), float(betas[best]), float(nlls[best]), len(own)))
+        fits.append(Fit(float(parameters.flat[best]), float(betas[best]), float(nlls[best]), len(own)))
     return fits
 
 
@@ -116,20 +116,22 @@ def counted(case: Case, model: str) -> tuple[Stretch, np.ndarray]:
     if not (case.task.published and model == "cutoff"):
         counts = stopping.free_choices(case.task, counts)
     made = np.concatenate([made[:n] for made, n in zip(case.choices, counts, strict=True)])
-    return Stretch(case.task, counts), 2.0 * made - 1
+    return Stretch(case.task, counts), 2 * made.astype(np.int8) - 1
 
 
 def _search(people: Sequence[Stretch], signs: Sequence[np.ndarray], model: str) -> np.ndarray:
-    """Each person's best parameter, as a column. The rounds look ever closer, and more exactly."""
+    """Each person's finalists, in one window. The rounds look ever closer, and more exactly."""
     if model == "biased_prior":
         usual = _USUAL_SHIFT_IN_SDS * np.array([[stretch.prior_sd] for stretch in people])
-        bound, rounds = LARGEST_SHIFT, _SHIFT_ROUNDS
+        bound, rounds, finalists = LARGEST_SHIFT, _SHIFT_ROUNDS, 1
     else:
-        usual, bound, rounds = np.full((len(people), 1), _USUAL_COST), LARGEST_COST, _COST_ROUNDS
+        usual = np.full((len(people), 1), _USUAL_COST)
+        bound, rounds, finalists = LARGEST_COST, _COST_ROUNDS, _COST_FINALISTS
     edges = closest_near_zero(bound, usual, _FIRST_WINDOWS + 1)
     edges[:, [0, -1]] = -bound, bound
     lows, highs = edges[:, :-1], edges[:, 1:]
-    for count, precision, keep, reach in rounds:
+    for look_aheads, precision, keep, reach in rounds:
+        count = (look_aheads - 1) * precision.stride + 1
         windows, steps = np.linspace(lows, highs, count, axis=-1, retstep=True)
         places, radii = windows.reshape(len(people), -1), reach * np.repeat(steps, count, axis=1)
         found = stopping.advantages(people, model, windows, precision)
@@ -138,7 +140,7 @@ def _search(people: Sequence[Stretch], signs: Sequence[np.ndarray], model: str) 
         kept = np.array([np.resize(_best_apart(*own, keep), keep) for own in each])
         places, radii = (np.take_along_axis(x, kept, axis=1) for x in (places, radii))
         lows, highs = ((places + side * radii).clip(-bound, bound) for side in (-1, 1))
-    return places
+    return np.linspace(lows, highs, finalists, axis=-1)
 
 
 def _best_apart(places: np.ndarray, scores: np.ndarray, radii: np.ndarray, most: int) -> list[int]:
@@ -157,13 +159,20 @@ def _best_betas(support: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
     The nll's slope is rising and concave in beta, so Newton's method from 0 never overshoots.
     """
-    still_falling = np.vecdot(support, expit(-LARGEST_BETA * support)) > 0
-    betas = np.where(still_falling, LARGEST_BETA, 0.0)
+    still_falling = np.vecdot(support, _missing(LARGEST_BETA * support)) > 0
+    betas = np.where(still_falling, LARGEST_BETA, 0).astype(support.dtype)
     rows = np.flatnonzero(~still_falling & (support.sum(axis=1) > 0))
     while len(rows):
         gaps = support[rows]
-        miss = expit(-betas[rows, None] * gaps)
-        steps = np.vecdot(gaps, miss) / np.vecdot(gaps**2, miss * (1 - miss))
+        miss = _missing(betas[rows, None] * gaps)
+        pull = gaps * miss
+        steps = np.vecdot(gaps, miss) / np.vecdot(pull, gaps - pull)
         betas[rows] += steps
-        rows = rows[steps > 1e-6]
-    return betas, -log_expit(betas[:, None] * support).sum(axis=-1)
+        rows = rows[steps > 1e-4 * betas[rows]]  # the next would be about the square of this
+    evidence = betas[:, None] * support
+    return betas, (np.log1p(np.exp(-abs(evidence))) - evidence.clip(max=0)).sum(axis=1)
+
+
+def _missing(evidence: np.ndarray) -> np.ndarray:
+    """The chance of the other action. SciPy's logistic takes five times as long."""
+    return 1 / (1 + np.exp(evidence.clip(max=80)))

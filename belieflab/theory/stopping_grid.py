@@ -14,11 +14,12 @@ class Precision(NamedTuple):
     real: np.dtype
     points: int  # that stand in for the grid
     anchors: int = 3  # shifts that stand in for a window
+    stride: int = 1  # the look-ahead is for every so many candidates, the first and last included
 
 
 SINGLE, DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
 ROUGH = Precision(SINGLE, points=16)  # advantages within about 1e-4
-EXACT = Precision(DOUBLE, points=56)  # and 1e-12
+EXACT = Precision(DOUBLE, points=48)  # and 1e-11
 
 
 class Sketch(NamedTuple):
@@ -47,6 +48,13 @@ def anchored(shifts: np.ndarray, most: int, real: np.dtype) -> tuple[np.ndarray,
     candidates, first, last = shifts.shape[-1], shifts[..., :1], shifts[..., -1:]
     places, weights = _anchors(candidates, min(most, candidates), real)
     return first + places * (last - first), weights
+
+
+@cache
+def between_strides(count: int, stride: int, real: np.dtype) -> np.ndarray:
+    """Weights that draw straight lines between `count` candidates, over those passed by."""
+    distance = np.arange((count - 1) * stride + 1) / stride - np.arange(count)[:, None]
+    return (1 - np.abs(distance)).clip(0).astype(real)
 
 
 def closest_near_zero(largest: float, scale: float | np.ndarray, steps: int) -> np.ndarray:

@@ -9,8 +9,16 @@ parameters, and a window is a row of candidates that lie close together.
 import numpy as np
 
 from belieflab.theory import stopping_belief as beliefs
-from belieflab.theory.stopping_grid import EXACT, Precision, Sketch, anchored, sketch
-from belieflab.theory.stopping_worth import Decisions, by_rank, by_value
+from belieflab.theory import stopping_worth as worth
+from belieflab.theory.stopping_grid import (
+    EXACT,
+    Precision,
+    Sketch,
+    anchored,
+    between_strides,
+    sketch,
+)
+from belieflab.theory.stopping_worth import Decisions
 
 
 def advantage(
@@ -25,17 +33,22 @@ def advantage(
     """
     if shifts.shape[-1] > 1 and precision == EXACT:
         raise ValueError("exact values need a window for each shift")
-    real = precision.real
+    real, stride = precision.real, precision.stride
     # The next value's chances are cheap and count for most, so they get twice the anchors.
-    anchors, to_candidates = anchored(shifts, 2 * precision.anchors, real)
+    anchors, weights = anchored(shifts, 2 * precision.anchors, real)
     next_value = beliefs.next_value(beliefs.after_seeing(decisions.standardised(anchors)), real)
-    if decisions.rewards is None:
-        worth = by_value(decisions, shifts, real)
-    else:
-        unbeaten = to_candidates @ next_value.cumsum(axis=-1)
-        worth = by_rank(decisions, decisions.rewards, shifts, unbeaten)
-    meeting = _look_ahead(decisions, sketch(shifts, precision), costs.astype(real), worth.later)
-    return worth.now - costs - np.vecdot(to_candidates @ next_value, meeting)
+    unbeaten = next_value.cumsum(axis=-1)
+    take = worth.now(decisions, shifts, unbeaten, weights)
+
+    some_shifts, some_costs, weights = (
+        shifts[..., ::stride],
+        costs[..., ::stride],
+        weights[::stride],
+    )
+    stop = worth.later(decisions, some_shifts, unbeaten, weights)
+    meeting = _look_ahead(decisions, sketch(some_shifts, precision), some_costs.astype(real), stop)
+    go_on = some_costs + np.vecdot(weights @ next_value, meeting)
+    return (take - go_on @ between_strides(go_on.shape[-1], stride, real)).astype(real)
 
 
 def _look_ahead(

@@ -5,7 +5,6 @@ Arrays have the axes (decision, window, candidate, grid point), as in `stopping_
 
 from dataclasses import dataclass
 from math import comb
-from typing import NamedTuple
 
 import numpy as np
 
@@ -22,7 +21,7 @@ class Decisions:
 
     seen: np.ndarray  # (decision, position): the values so far, the current one last
     length: int
-    prior_mean: np.ndarray  # by decision, with three more axes of one
+    prior_mean: np.ndarray  # by decision, with two more axes of one
     prior_sd: np.ndarray
     rewards: np.ndarray | None  # (decision, rank), best first; None if the value itself pays
     take_on_grid: bool  # value the current option at the grid point above the nearest
@@ -31,46 +30,50 @@ class Decisions:
     def position(self) -> int:
         return self.seen.shape[1]
 
+    @property
+    def to_come(self) -> int:
+        return self.length - self.position
+
     def standardised(self, shifts: np.ndarray) -> np.ndarray:
         """`seen` in the standard units of each shifted prior, with the positions last."""
-        centred = self.seen[:, None, None, :] - (self.prior_mean + shifts[..., None])
-        return centred / self.prior_sd
+        centred = self.seen[:, None, None, :] - (self.prior_mean + shifts)[..., None]
+        return centred / self.prior_sd[..., None]
 
 
-class Worth(NamedTuple):
-    now: np.ndarray  # of taking the current option; it has no axis for the grid
-    later: np.ndarray  # of stopping on each grid value, wherever that comes
+def now(
+    decisions: Decisions, shifts: np.ndarray, unbeaten: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """The worth of taking the current option. It has no axis for the grid.
 
-
-def by_value(decisions: Decisions, shifts: np.ndarray, real: np.dtype) -> Worth:
-    """Where the value taken is the reward, on a scale on which the best is 1."""
-    values = decisions.prior_mean + shifts[..., None] + decisions.prior_sd * GRID
-    later = values.clip(WORST_VALUE, BEST_VALUE) / BEST_VALUE
-    return Worth(decisions.seen[:, -1, None, None] / BEST_VALUE, later.astype(real))
-
-
-def by_rank(
-    decisions: Decisions, rewards: np.ndarray, shifts: np.ndarray, unbeaten: np.ndarray
-) -> Worth:
-    """Where the reward depends on how many options, seen or still to come, are better.
-
-    `unbeaten` is the chance that the next value is no higher than each of the grid's.
+    `unbeaten` is the chance that the next value is no higher than each of the grid's, at a few
+    shifts in each window, and `weights` spread those over the candidates.
     """
-    seen, to_come = decisions.standardised(shifts), decisions.length - decisions.position
-    better = _seen_above_each_point(seen)
-    place = ((seen[..., -1:] - GRID[0]) / STEP).clip(0, len(GRID) - 1)  # of the current value
+    current = decisions.seen[:, -1, None, None]
+    if decisions.rewards is None:
+        return current / BEST_VALUE
+    centre, sd = decisions.prior_mean + shifts, decisions.prior_sd
+    place = (((current - centre) / sd - GRID[0]) / STEP).clip(0, len(GRID) - 1)
     if decisions.take_on_grid:
-        nearest = np.ceil(place - 0.5).astype(int)
-        above = np.minimum(nearest + 1, len(GRID) - 1)
-        better_now, unbeaten_now = (np.take_along_axis(x, above, -1) for x in (better, unbeaten))
+        above = np.minimum(np.ceil(place - 0.5).astype(int) + 1, len(GRID) - 1)
+        current, chance = centre + sd * GRID[above], _at_point(unbeaten, weights, above)
     else:
-        better_now = (decisions.seen > decisions.seen[:, -1:]).sum(axis=1).reshape(-1, 1, 1, 1)
-        unbeaten_now = _between_points(unbeaten, place)
-    return Worth(
-        now=expected_reward(rewards, better_now, unbeaten_now, to_come)[..., 0],
-        # Wherever a later stop comes, all the other unseen options count as draws against it.
-        later=expected_reward(rewards, better, unbeaten, to_come - 1),
-    )
+        left = np.minimum(place.astype(int), len(GRID) - 2)
+        low, high = (_at_point(unbeaten, weights, left + step) for step in (0, 1))
+        chance = low + (place - left) * (high - low)
+    better = (decisions.seen.T[..., None, None] > current).sum(axis=0)
+    return expected_reward(decisions.rewards, better, chance, decisions.to_come)
+
+
+def later(
+    decisions: Decisions, shifts: np.ndarray, unbeaten: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """The worth of stopping on each grid value, wherever that comes. The arguments are `now`'s."""
+    if decisions.rewards is None:
+        values = (decisions.prior_mean + shifts)[..., None] + decisions.prior_sd[..., None] * GRID
+        return (values.clip(WORST_VALUE, BEST_VALUE) / BEST_VALUE).astype(unbeaten.dtype)
+    better = _seen_above_each_point(decisions.standardised(shifts))
+    # All the other unseen options count as draws against it, even those that came before.
+    return expected_reward(decisions.rewards, better, weights @ unbeaten, decisions.to_come - 1)
 
 
 def expected_reward(
@@ -110,7 +113,10 @@ def _seen_above_each_point(seen: np.ndarray) -> np.ndarray:
     return beats.take(points_beaten, axis=0).sum(axis=0, dtype=np.int8)
 
 
-def _between_points(on_grid: np.ndarray, place: np.ndarray) -> np.ndarray:
-    left = np.minimum(place.astype(int), len(GRID) - 2)
-    low, high = (np.take_along_axis(on_grid, left + step, -1) for step in (0, 1))
-    return low + (place - left) * (high - low)
+def _at_point(on_grid: np.ndarray, weights: np.ndarray, point: np.ndarray) -> np.ndarray:
+    """Each candidate's own point of `weights @ on_grid`, without working out the others."""
+    decisions, windows, anchors, points = on_grid.shape
+    starts = points * np.arange(decisions * windows).reshape(decisions, windows, 1)
+    return np.einsum(
+        "dwca,ca->dwc", on_grid.mT.reshape(-1, anchors).take(starts + point, 0), weights
+    )
