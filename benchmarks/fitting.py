@@ -13,6 +13,7 @@ import random
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,7 +31,7 @@ from benchmarks.harness.measure import RELEASE, Run, belieflab, new_studies, pyt
 from tests.analysis.stopping import oracle, published
 
 LEAST_RATIO, MOST_MEGABYTES = 3, 1000  # for 880 people
-LEAST_PUBLISHED_RATIO, BASELINE_PEOPLE = 100, 10
+LEAST_PUBLISHED_RATIO, BASELINE_PEOPLE, TURNS = 100, 10, 5
 MOST_POWER_SECONDS, MOST_EXTREME_SECONDS = 5, 20
 
 FROM_PYTHON = "import sys; from belieflab.analysis import analyze; analyze(sys.argv[1])"
@@ -79,18 +80,25 @@ class Bench:
         return ratio >= LEAST_RATIO and now.megabytes < MOST_MEGABYTES
 
     def published(self) -> bool:
-        """The baseline is scaled up from the first few people, by the number of choices made."""
+        """The baseline is scaled up from the first few people, by the number of choices made.
+
+        It takes turns with the command, so that a change in the machine's pace falls on both.
+        The command's median run counts.
+        """
         data = self.simulated("optimal_stopping", 50, f"stopping_seed={self.seed}")
-        run, before = (
-            self.analyzed(data, "--conventions=published", study=s) for s in (self.now, self.before)
-        )
+        analyzed = partial(self.analyzed, data, "--conventions=published")
+        before = analyzed(study=self.before)
         people = read_people(read_tables(data))
         choices = [sum(map(len, person.choices)) for person in people]
         # BLAS would start threads for the baseline's small products, and count their waiting.
         one_thread = patch.dict(os.environ, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
         with one_thread, ProcessPoolExecutor(1, get_context("spawn")) as fresh:
-            seconds = fresh.submit(plain_numpy, people[:BASELINE_PEOPLE]).result()
+            runs, seconds = [], 0.0
+            for some in range(TURNS):
+                runs.append(analyzed())
+                seconds += fresh.submit(plain_numpy, people[some:BASELINE_PEOPLE:TURNS]).result()
             fits_alone = fresh.submit(our_fits, people).result()
+        run = sorted(runs, key=lambda run: run.seconds)[TURNS // 2]
         baseline = seconds * sum(choices) / sum(choices[:BASELINE_PEOPLE])
         print(f"50 people, published: {run}; {RELEASE}: {before}")
         ratio, in_cpu = baseline / run.seconds, baseline / run.cpu_seconds

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Literal
 
+from plotly.io import templates
+
 from belieflab.analysis.run import analyze_to_folder
 
 
@@ -23,6 +25,7 @@ def analyze(
         by: Also compare by this column, questionnaire item or covariate. Can be repeated.
         covariates: A CSV file with a column `participant`, and others for --by and the plan.
     """
+    templates.default = None  # the report has its own look, so plotly's need never be loaded
     report = analyze_to_folder(
         paths or [Path("export")], out, conventions, plan=plan, by=by or (), covariates=covariates
     )

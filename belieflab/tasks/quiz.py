@@ -23,7 +23,7 @@ class QuizFailed(Exception):
 
 
 class QuizAnswer(Answer):
-    choices: dict[str, Annotated[str, Field(pattern=f"^{NAME}$")]]
+    choices: dict[str, Annotated[str, Field(pattern=re.compile(rf"^{NAME}\Z"))]]
 
 
 @dataclass

@@ -4,7 +4,6 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from belieflab.theory.stopping_recursion import advantage
 from belieflab.theory.stopping_worth import Decisions
 
 NO_BIAS = np.zeros((1, 1))  # as shifts or costs: one window of one candidate
-_BATCH = 4096  # decisions times beliefs or candidates: 1.6 MB an array, which caches can hold
+_BATCH = 6144  # decisions times beliefs or candidates: 2.5 MB an array, which caches can hold
 _THREADS = min(os.cpu_count() or 1, 4)  # more would queue for Python's lock
 
 
@@ -48,32 +47,29 @@ def advantages(
     shifts, costs = (np.broadcast_to(x, (len(people), *x.shape[-2:])) for x in (shifts, costs))
     windows, candidates = np.broadcast_shapes(shifts.shape[1:], costs.shape[1:])
     first_to_ask: dict[bytes, int] = {}
-    questions = []
+    rows: dict[_Question, int] = {}
+    own_rows = []
     for person, decisions in enumerate(people):
         asker = first_to_ask.setdefault(shifts[person].tobytes() + costs[person].tobytes(), person)
-        questions.append([(decision, asker) for decision in decisions])
-    size = max(1, _BATCH // (windows * max(candidates // precision.stride, precision.points)))
+        own_rows.append([rows.setdefault((one, asker), len(rows)) for one in decisions])
+    questions, answers = list(rows), np.empty((len(rows), windows, candidates), precision.real)
 
-    def answer(batch: list[_Question]) -> np.ndarray:
-        decisions, askers = zip(*batch, strict=True)
+    def answer(batch: list[int]) -> None:
+        decisions, askers = zip(*(questions[row] for row in batch), strict=True)
         own_shifts, own_costs = (x.take(askers, axis=0) for x in (shifts, costs))
-        return advantage(_stacked(decisions), own_shifts, own_costs, precision)
+        answers[batch] = advantage(_stacked(decisions), own_shifts, own_costs, precision)
 
-    batches = _batches(questions, size)
+    width = max(candidates // precision.stride, precision.points)
     with ThreadPoolExecutor(_THREADS) as threads:
-        found = chain.from_iterable(threads.map(answer, batches))
-        answers = dict(zip(chain.from_iterable(batches), found, strict=True))
-    return [
-        np.reshape([answers[one] for one in own], (-1, windows, candidates)) for own in questions
-    ]
+        list(threads.map(answer, _batches(questions, max(1, _BATCH // (windows * width)))))
+    return [answers[own] for own in own_rows]
 
 
-def _batches(questions: list[list[_Question]], size: int) -> list[list[_Question]]:
-    """The distinct questions, in groups that can be stacked."""
+def _batches(questions: list[_Question], size: int) -> list[list[int]]:
+    """The questions' places, in groups that can be stacked."""
     alike = defaultdict(list)
-    for one, asker in dict.fromkeys(question for own in questions for question in own):
-        kind = len(one.seen), one.length, len(one.rewards or ()), one.take_on_grid
-        alike[kind].append((one, asker))
+    for row, (one, _) in enumerate(questions):
+        alike[len(one.seen), one.length, len(one.rewards or ()), one.take_on_grid].append(row)
     return [same[at : at + size] for same in alike.values() for at in range(0, len(same), size)]
 
 

@@ -20,7 +20,7 @@ from belieflab.theory.stopping import (
     SearchProblem,
     Stretch,
 )
-from belieflab.theory.stopping_grid import ROUGH, SINGLE, Precision, closest_near_zero
+from belieflab.theory.stopping_grid import DOUBLE, ROUGH, SINGLE, Precision, closest_near_zero
 
 FREE_PARAMETERS = 2
 
@@ -56,18 +56,20 @@ class _Round(NamedTuple):
 _FIRST_WINDOWS = 8  # which cover the range
 # Windows stay small enough that BLAS does not start threads of its own, which stall under load.
 _COST_ROUNDS = [
-    _Round(16, Precision(SINGLE, points=12), keep=2),
+    _Round(16, Precision(SINGLE, points=8), keep=2),
     _Round(16, Precision(SINGLE, points=12)),
-    _Round(24, Precision(SINGLE, points=20)),
+    _Round(24, Precision(SINGLE, points=16)),
 ]
 _COST_FINALISTS = 16  # which share their beliefs, so that they cost little more than one
 # The likelihood is jagged in the shift: ranks change as the grid slides past the values seen.
 _SHIFT_ROUNDS = [
-    _Round(32, Precision(SINGLE, points=8, stride=6), keep=4, reach=3),
-    _Round(8, Precision(SINGLE, points=8, anchors=2, stride=6), keep=2, reach=2),
+    _Round(32, Precision(SINGLE, points=6, stride=6), keep=4, reach=3),
+    _Round(8, Precision(SINGLE, points=6, anchors=2, stride=6), keep=2, reach=2),
     _Round(8, Precision(SINGLE, points=8, anchors=1), reach=0),
 ]
+_FINAL = Precision(DOUBLE, points=32)  # the nll is then within about 1e-7
 _USUAL_COST, _USUAL_SHIFT_IN_SDS = 0.03, 1.5  # the first round looks most closely within these
+_FAR_SHIFT_IN_SDS = 18
 
 
 def fit(cases: Sequence[Case], model: str) -> list[Fit]:
@@ -78,11 +80,11 @@ def fit(cases: Sequence[Case], model: str) -> list[Fit]:
     else:
         finalists = list(_search(people, signs, model))
     fits = []
-    exact = stopping.advantages(people, model, finalists)
+    exact = stopping.advantages(people, model, finalists, _FINAL)
     for parameters, gaps, own in zip(finalists, exact, signs, strict=True):
         betas, nlls = _best_betas(gaps.T * own)
         best = np.argmin(nlls.round(12))
-        fits.append(Fit(float(parameters.flat[best]), float(betas[best]), float(nlls[best]), len(own)))
+        fits.append(Fit(float(parameters.flat[best]), betas.item(best), nlls.item(best), len(own)))
     return fits
 
 
@@ -122,12 +124,11 @@ def counted(case: Case, model: str) -> tuple[Stretch, np.ndarray]:
 def _search(people: Sequence[Stretch], signs: Sequence[np.ndarray], model: str) -> np.ndarray:
     """Each person's finalists, in one window. The rounds look ever closer, and more exactly."""
     if model == "biased_prior":
-        usual = _USUAL_SHIFT_IN_SDS * np.array([[stretch.prior_sd] for stretch in people])
         bound, rounds, finalists = LARGEST_SHIFT, _SHIFT_ROUNDS, 1
+        edges = np.array([_shift_edges(stretch.prior_sd) for stretch in people])
     else:
-        usual = np.full((len(people), 1), _USUAL_COST)
         bound, rounds, finalists = LARGEST_COST, _COST_ROUNDS, _COST_FINALISTS
-    edges = closest_near_zero(bound, usual, _FIRST_WINDOWS + 1)
+        edges = np.tile(closest_near_zero(bound, _USUAL_COST, _FIRST_WINDOWS + 1), (len(people), 1))
     edges[:, [0, -1]] = -bound, bound
     lows, highs = edges[:, :-1], edges[:, 1:]
     for look_aheads, precision, keep, reach in rounds:
@@ -141,6 +142,12 @@ def _search(people: Sequence[Stretch], signs: Sequence[np.ndarray], model: str) 
         places, radii = (np.take_along_axis(x, kept, axis=1) for x in (places, radii))
         lows, highs = ((places + side * radii).clip(-bound, bound) for side in (-1, 1))
     return np.linspace(lows, highs, finalists, axis=-1)
+
+
+def _shift_edges(sd: float) -> np.ndarray:
+    """A shift that puts all values off the grid changes little more, so it gets few windows."""
+    far = min(LARGEST_SHIFT, _FAR_SHIFT_IN_SDS * sd)
+    return closest_near_zero(far, _USUAL_SHIFT_IN_SDS * sd, _FIRST_WINDOWS + 1)
 
 
 def _best_apart(places: np.ndarray, scores: np.ndarray, radii: np.ndarray, most: int) -> list[int]:
@@ -159,20 +166,21 @@ def _best_betas(support: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
     The nll's slope is rising and concave in beta, so Newton's method from 0 never overshoots.
     """
-    still_falling = np.vecdot(support, _missing(LARGEST_BETA * support)) > 0
+    above_chance = support.sum(axis=1) > 0
+    still_falling = above_chance & (_pulls(support, LARGEST_BETA).sum(axis=1) >= 0)
     betas = np.where(still_falling, LARGEST_BETA, 0).astype(support.dtype)
-    rows = np.flatnonzero(~still_falling & (support.sum(axis=1) > 0))
+    rows = np.flatnonzero(above_chance & ~still_falling)
     while len(rows):
         gaps = support[rows]
-        miss = _missing(betas[rows, None] * gaps)
-        pull = gaps * miss
-        steps = np.vecdot(gaps, miss) / np.vecdot(pull, gaps - pull)
+        pulls = _pulls(gaps, betas[rows, None])
+        steps = np.einsum("rc->r", pulls) / np.vecdot(pulls, gaps - pulls)
         betas[rows] += steps
         rows = rows[steps > 1e-4 * betas[rows]]  # the next would be about the square of this
     evidence = betas[:, None] * support
-    return betas, (np.log1p(np.exp(-abs(evidence))) - evidence.clip(max=0)).sum(axis=1)
+    return betas, (np.log1p(np.exp(-abs(evidence))) - np.minimum(evidence, 0)).sum(axis=1)
 
 
-def _missing(evidence: np.ndarray) -> np.ndarray:
-    """The chance of the other action. SciPy's logistic takes five times as long."""
-    return 1 / (1 + np.exp(evidence.clip(max=80)))
+@np.errstate(over="ignore")
+def _pulls(support: np.ndarray, beta: float | np.ndarray) -> np.ndarray:
+    """Each choice's slope of the log likelihood in beta. SciPy's logistic is far slower."""
+    return support / (1 + np.exp(beta * support))

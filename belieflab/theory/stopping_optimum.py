@@ -134,12 +134,13 @@ def _before_a_draw(
     level: tuple[np.ndarray, ...] = np.indices(go_on.shape, sparse=True)
     last = go_on.ndim - 1
     total = (unbeaten - chance)[level[last]] * go_on  # the draw is not among the lowest
+    worth = np.empty_like(go_on)
     for slot, drawn in enumerate(level):  # or it enters this slot, and the dearest drops out
-        worth = np.maximum(take[slot, drawn], go_on)
+        np.maximum(take[slot, drawn], go_on, out=worth)
         worth *= chance[drawn] * (drawn > level[slot - 1] if slot else 1)
         if slot < last:
             fits_in = 1.0 * (drawn <= level[slot + 1])
             total += np.vecdot(*(np.moveaxis(x, slot, -1) for x in (worth, fits_in)))[..., None]
         else:
-            total += worth.cumsum(axis=slot)
+            total += worth.cumsum(axis=slot, out=worth)
     return total

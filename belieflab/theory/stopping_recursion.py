@@ -11,7 +11,7 @@ import numpy as np
 from belieflab.theory import stopping_belief as beliefs
 from belieflab.theory import stopping_worth as worth
 from belieflab.theory.stopping_grid import (
-    EXACT,
+    DOUBLE,
     Precision,
     Sketch,
     anchored,
@@ -29,9 +29,10 @@ def advantage(
     `shifts` (added to the prior mean) and `costs` (added for each further sample) broadcast to
     that shape. The look-ahead is smooth, so it is interpolated across the grid and across each
     window's shifts. These must be evenly spaced, and an exact value needs a window to itself.
-    What is jagged, the worth of stopping, is not interpolated.
+    What is jagged, the worth of stopping, is not. A stride also interpolates the whole worth of
+    going on, whose jumps are far smaller than those of taking the current option.
     """
-    if shifts.shape[-1] > 1 and precision == EXACT:
+    if shifts.shape[-1] > 1 and precision.real == DOUBLE:
         raise ValueError("exact values need a window for each shift")
     real, stride = precision.real, precision.stride
     # The next value's chances are cheap and count for most, so they get twice the anchors.
@@ -40,15 +41,11 @@ def advantage(
     unbeaten = next_value.cumsum(axis=-1)
     take = worth.now(decisions, shifts, unbeaten, weights)
 
-    some_shifts, some_costs, weights = (
-        shifts[..., ::stride],
-        costs[..., ::stride],
-        weights[::stride],
-    )
-    stop = worth.later(decisions, some_shifts, unbeaten, weights)
-    meeting = _look_ahead(decisions, sketch(some_shifts, precision), some_costs.astype(real), stop)
-    go_on = some_costs + np.vecdot(weights @ next_value, meeting)
-    return (take - go_on @ between_strides(go_on.shape[-1], stride, real)).astype(real)
+    shifts, costs, weights = shifts[..., ::stride], costs[..., ::stride], weights[::stride]
+    stop = worth.later(decisions, shifts, unbeaten, weights)
+    meeting = _look_ahead(decisions, sketch(shifts, precision), costs.astype(real), stop)
+    go_on = costs + np.vecdot(weights @ next_value, meeting)
+    return take - go_on @ between_strides(go_on.shape[-1], stride, real)
 
 
 def _look_ahead(
@@ -64,20 +61,22 @@ def _look_ahead(
     imagined = beliefs.after_imagining(belief, sketch.points, positions)
     meeting, costly = stop, costs.any()
     for position, quadratic in zip(positions, beliefs.quadratic(imagined, stop.dtype), strict=True):
-        go_on = _going_on(meeting, quadratic, int(position), sketch)
+        go_on = _expected(meeting, quadratic, int(position))
         if costly:
             go_on = go_on + costs[..., None]
-        meeting = np.maximum(stop, go_on, out=go_on)
+        go_on *= sketch.to_candidates
+        on_grid = go_on @ sketch.to_grid
+        meeting = np.maximum(stop, on_grid, out=on_grid)
     return meeting
 
 
-def _going_on(meeting: np.ndarray, quadratic: np.ndarray, nu: int, sketch: Sketch) -> np.ndarray:
-    """The expected worth of the next value, for someone who has just passed each grid value.
+def _expected(meeting: np.ndarray, quadratic: np.ndarray, nu: int) -> np.ndarray:
+    """The expected worth of the next value, for someone who has just passed one.
 
     `quadratic` has their belief at each of the sketch's shifts and points.
     """
     decisions, windows, *_, coefficients = quadratic.shape
     heights, totals = beliefs.density(quadratic.reshape(decisions, windows, -1, coefficients), nu)
     expected = meeting @ heights.mT
-    expected *= sketch.to_candidates / totals.mT
-    return expected @ sketch.to_grid
+    expected /= totals.mT
+    return expected

@@ -117,6 +117,5 @@ def _at_point(on_grid: np.ndarray, weights: np.ndarray, point: np.ndarray) -> np
     """Each candidate's own point of `weights @ on_grid`, without working out the others."""
     decisions, windows, anchors, points = on_grid.shape
     starts = points * np.arange(decisions * windows).reshape(decisions, windows, 1)
-    return np.einsum(
-        "dwca,ca->dwc", on_grid.mT.reshape(-1, anchors).take(starts + point, 0), weights
-    )
+    at_anchors = on_grid.mT.reshape(-1, anchors).take(starts + point, axis=0)
+    return np.einsum("dwca,ca->dwc", at_anchors, weights)

@@ -1,9 +1,10 @@
 """Tables and prose as Word documents, in the plain style that journals ask for."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from datetime import UTC, datetime
+from functools import cache, partial
 from typing import Any
 
 import docx
@@ -22,9 +23,10 @@ TEXT_WIDTH = 453  # points: A4 less its margins
 
 def all_tables(tables: Iterable[Exhibit], notices: Sequence[str]) -> Document:
     document = _document("Tables", notices)
+    style_for = cache(partial(_cell_style, document))
     for number, exhibit in enumerate(tables, 1):
         document.add_paragraph(printable(f"Table {number}. {exhibit.caption}"), "Caption")
-        _table(document, exhibit)
+        _table(document, exhibit, style_for)
         if exhibit.note:
             note = document.add_paragraph()
             note.paragraph_format.space_before = Pt(4)
@@ -64,9 +66,8 @@ def _document(title: str, notices: Sequence[str]) -> Document:
     return document
 
 
-def _table(document: Document, exhibit: Exhibit) -> None:
+def _table(document: Document, exhibit: Exhibit, style_for: Callable[[float, bool], str]) -> None:
     size, widths = exhibit.cells.fitted(TEXT_WIDTH)
-    styles = {kind: _cell_style(document, size, kind) for kind in sorted({*exhibit.cells.numeric})}
     table = document.add_table(0, len(widths))
     table.autofit = False
     for column, width in zip(table.columns, widths, strict=True):
@@ -80,7 +81,7 @@ def _table(document: Document, exhibit: Exhibit) -> None:
     pattern._tr.get_or_add_trPr().append(_element("cantSplit"))
     for cell, numeric in zip(pattern.cells, exhibit.cells.numeric, strict=True):
         [paragraph] = cell.paragraphs
-        paragraph._p.style = styles[numeric]  # by id: python-docx would search all styles
+        paragraph._p.style = style_for(size, numeric)  # by id: a name takes a search
         paragraph.paragraph_format.keep_with_next = exhibit.short
         paragraph.add_run(" ")
     for texts in [exhibit.cells.header, *exhibit.cells.rows]:
@@ -98,14 +99,13 @@ def _table(document: Document, exhibit: Exhibit) -> None:
 
 def _cell_style(document: Document, size: float, numeric: bool) -> str:
     name = f"Table {'number' if numeric else 'text'} {size:g}"
-    if name not in document.styles:
-        style = document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
-        style.base_style, style.font.size = document.styles["Normal"], Pt(size)
-        layout = style.paragraph_format
-        layout.space_before = layout.space_after = Pt(1.5)
-        layout.line_spacing = 1
-        layout.alignment = WD_ALIGN_PARAGRAPH.RIGHT if numeric else WD_ALIGN_PARAGRAPH.LEFT
-    return document.styles[name].style_id
+    style = document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+    style.base_style, style.font.size = document.styles["Normal"], Pt(size)
+    layout = style.paragraph_format
+    layout.space_before = layout.space_after = Pt(1.5)
+    layout.line_spacing = 1
+    layout.alignment = WD_ALIGN_PARAGRAPH.RIGHT if numeric else WD_ALIGN_PARAGRAPH.LEFT
+    return style.style_id
 
 
 def _rules(tag: str, *sides: str) -> Any:

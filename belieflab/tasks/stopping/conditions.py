@@ -11,7 +11,7 @@ from belieflab.tasks.design import explain
 class Condition(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    name: str = Field(pattern=r"^[A-Za-z]\w{0,79}$")
+    name: str = Field(pattern=r"^[A-Za-z]\w*$", max_length=80)
     ratings: bool = False
     attention_checks: int = Field(0, ge=0, le=50)
     payoff: Literal["money", "stars", "value"] = "money"
