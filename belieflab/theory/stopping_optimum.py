@@ -6,12 +6,13 @@ that, neighbouring ones count as one, unless the answer must be `exact`.
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from belieflab.theory.stopping_worth import expected_reward
 
-MOST_STATES = 10_000_000  # 80 MB an array
+MOST_STATES = 10_000_000  # counted in every order
 QUICK_STATES = 1_000_000
 MOST_GROUPED_RANKS = 5
 FEWEST_LEVELS = 14  # that fit in QUICK_STATES with so many ranks
@@ -19,6 +20,14 @@ TIE = 1e-12
 
 # At one position: the worth of taking, by [cheaper prices seen, level], and of going on, by state.
 Worths = tuple[np.ndarray, np.ndarray]
+
+
+class _Slot(NamedTuple):
+    """One place among the lowest prices, for each state."""
+
+    level: np.ndarray  # of the price that is there
+    chance: np.ndarray  # of drawing that price into it; one that ties goes to the earlier place
+    others: np.ndarray  # the prices in the other places, as one number
 
 
 def optimal_stops(
@@ -113,34 +122,52 @@ def _remembered_worths(
 def _worths(counts: tuple[int, ...], rewards: tuple[float, ...], length: int) -> Iterator[Worths]:
     """Backward induction, from the last free choice to the first.
 
-    The lowest prices so far, in rising order, have an axis each. One more level, past the
-    dearest, is "none yet".
+    A state is the lowest prices so far, in rising order. One more level, past the dearest, is
+    "none yet".
     """
     chance = np.append(np.divide(counts, sum(counts)), 0)
     unbeaten = chance[::-1].cumsum()[::-1]
     cheaper = np.arange(len(rewards) + 1)[None, :, None]
-    go_on = np.zeros((len(chance),) * len(rewards))
+    slots = _slots(chance, len(rewards))
+    dearer = (unbeaten - chance)[slots[-1].level]
+    go_on = np.zeros(len(dearer))
     take = expected_reward(np.array([rewards]), cheaper, unbeaten, 0)[0]
     for to_come in range(1, length):
-        go_on = _before_a_draw(go_on, take, chance, unbeaten)
+        go_on = dearer * go_on + _from_a_lower_draw(go_on, take, slots)
         take = expected_reward(np.array([rewards]), cheaper, unbeaten, to_come)[0]
-        yield take, go_on.take(_rising_states(len(chance), len(rewards)))
+        yield take, go_on
 
 
-def _before_a_draw(
-    go_on: np.ndarray, take: np.ndarray, chance: np.ndarray, unbeaten: np.ndarray
-) -> np.ndarray:
-    """The worth of each state before a draw, given `go_on` and `take[better, level]` after it."""
-    level: tuple[np.ndarray, ...] = np.indices(go_on.shape, sparse=True)
-    last = go_on.ndim - 1
-    total = (unbeaten - chance)[level[last]] * go_on  # the draw is not among the lowest
-    worth = np.empty_like(go_on)
-    for slot, drawn in enumerate(level):  # or it enters this slot, and the dearest drops out
-        np.maximum(take[slot, drawn], go_on, out=worth)
-        worth *= chance[drawn] * (drawn > level[slot - 1] if slot else 1)
-        if slot < last:
-            fits_in = 1.0 * (drawn <= level[slot + 1])
-            total += np.vecdot(*(np.moveaxis(x, slot, -1) for x in (worth, fits_in)))[..., None]
-        else:
-            total += worth.cumsum(axis=slot, out=worth)
+def _slots(chance: np.ndarray, paid: int) -> list[_Slot]:
+    lowest = np.stack(np.unravel_index(_rising_states(len(chance), paid), (len(chance),) * paid))
+    digits = len(chance) ** np.arange(paid - 1)[::-1]
+    entering = chance[lowest] * (np.diff(lowest, axis=0, prepend=-1) > 0)
+    return [
+        _Slot(lowest[slot], entering[slot], digits @ np.delete(lowest, slot, axis=0))
+        for slot in range(paid)
+    ]
+
+
+def _from_a_lower_draw(go_on: np.ndarray, take: np.ndarray, slots: list[_Slot]) -> np.ndarray:
+    """Each state's expected worth from the draws that enter it, pushing out its dearest price.
+
+    `go_on` and `take[better, level]` are the worths after the draw.
+    """
+    *earlier, into_last = (
+        slot.chance * np.maximum(take[better][slot.level], go_on)
+        for better, slot in enumerate(slots)
+    )
+    total = _running_sums(into_last, slots[-1].level)  # it takes any draw up to its own price
+    for slot, worth in zip(slots[:-1], earlier, strict=True):
+        total += np.bincount(slot.others, worth)[slots[-1].others]
     return total
+
+
+def _running_sums(values: np.ndarray, level: np.ndarray) -> np.ndarray:
+    """Along each run of states that differ only in their last `level`, which ends at the top."""
+    top = level[-1]
+    first = level[np.roll(level == top, 1)]
+    in_run = np.arange(top + 1) >= first[:, None]
+    runs = np.zeros(in_run.shape)
+    runs[in_run] = values
+    return runs.cumsum(axis=1, out=runs)[in_run]
