@@ -115,6 +115,50 @@ def test_rough_values_are_close_to_exact_ones(case, centre):
         advantages(task, counts, "biased_prior", [shifts], EXACT)
 
 
+@quick
+@given(people(), st.floats(-90, 90))
+def test_a_stride_draws_straight_lines_between_the_worths_of_going_on(case, centre):
+    task, _, person = case
+    values, sd = task.sequences[0], Stretch(task, []).prior_sd
+    shifts = centre + np.linspace(0, sd / 2, 13)
+    rewards = oracle.fitted_rewards(person, values)
+    take, go_on = np.transpose(
+        [
+            oracle.action_values(values[:1], len(values), mean, sd**2, rewards, task.published)
+            for mean in task.pool.mean() + shifts
+        ]
+    )
+    counts = [1] + [0] * (len(task.sequences) - 1)
+    [found] = advantages(task, counts, "biased_prior", [shifts], ROUGH._replace(stride=4))
+    assert found == pytest.approx(take - np.interp(shifts, shifts[::4], go_on[::4]), abs=0.005)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("model", MODELS[1:])
+def test_choices_that_a_model_is_sure_of_get_the_largest_beta(model):
+    task = SearchProblem(np.linspace(1, 100, 50), [np.array([1.0, 1, 1, 1, 100, 1])] * 3, (1,))
+    fit = fit_one(task, choices_for([5] * 3), model)
+    assert (fit.beta, fit.nll) == (stopping.LARGEST_BETA, pytest.approx(0, abs=1e-9))
+
+
+@pytest.mark.parametrize("sd", [1, 4, 16])
+def test_the_shift_is_found_however_little_the_values_differ(sd):
+    rng = np.random.default_rng(sd)
+    pool, cases = rng.normal(50, sd, 60), []
+    for bar in np.quantile(pool, np.linspace(0.5, 0.95, 6)):
+        sequences = rng.choice(pool, (5, 8))
+        takes = sequences + rng.normal(0, sd / 3, sequences.shape) > bar
+        takes[:, -1] = True
+        task = SearchProblem(pool, list(sequences), (5, 3, 1), "published")
+        cases.append(Case(task, choices_for(takes.argmax(axis=1) + 1)))
+    shifts = np.linspace(-9 * sd, 9 * sd, 400).clip(-100, 100)
+    for case, fit in zip(cases, stopping_fit.fit(cases, "biased_prior"), strict=True):
+        stretch, signs = stopping_fit.counted(case, "biased_prior")
+        support = signs * advantages(case.task, stretch.counts, "biased_prior", shifts, ROUGH).T
+        nlls = np.logaddexp(0, -np.multiply.outer(np.geomspace(1, 100, 40), support)).sum(axis=-1)
+        assert fit.nll <= nlls.min() + 0.02
+
+
 @pytest.mark.parametrize("rewards", SCHEMES[:2])
 def test_nobodys_fit_depends_on_who_is_fitted_beside_them(rewards):
     rng = np.random.default_rng(3)
