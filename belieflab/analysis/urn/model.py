@@ -46,6 +46,7 @@ FURTHEST_CARRY = 1  # a first report that is further out than this was a lapse
 NO_START = 0.01  # for those who give the proportion
 LEAST_WEIGHT, LEAST_FIRMNESS = 0.01, 0.1  # of a first ball, and of both shapes together
 MOST_SURE = 0.9998  # `as_reported`, so that its logit is finite
+CORNER = 0.1  # balls, within which the floor of a shape is rounded
 SIGN = np.array([1, -1])[:, None, None]  # red, blue
 
 
@@ -120,9 +121,19 @@ def _beliefs(seen: Observed, own: SimpleNamespace) -> tuple[np.ndarray, np.ndarr
     weight *= np.exp(own.signal * usual)
     surprise = seen.surprise + carry * (seen.own_surprise - seen.surprise)
     counted = own.prior * early + weight * seen.second + own.confirmation * surprise
-    counted = np.maximum(counted, (seen.lowest - 1) * np.minimum(start, 1))
+    least = np.minimum(start, 1)  # of the two beliefs' starts
+    counted = _softly_above(counted, (seen.lowest - 1) * least, CORNER * least)
     means = np.stack([first_mean, _logit_mean(start + counted, own)])
     return means, np.stack([first_sd, _log_sd(1 + counted)])
+
+
+def _softly_above(values: np.ndarray, floor: np.ndarray, width: np.ndarray) -> np.ndarray:
+    """The larger of the two, with the corner rounded. What lies on the floor stays there.
+
+    A colour that was never drawn puts a Bayesian just there, and a search would stall at a corner.
+    """
+    above = values - floor
+    return floor + above * (1 + np.tanh(above / width)) / 2
 
 
 def _moved(shape: np.ndarray, log_odds: np.ndarray, log_sd: np.ndarray) -> np.ndarray:

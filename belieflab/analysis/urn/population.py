@@ -110,11 +110,7 @@ def pool(
         rows[DESCRIBING] = each.measure(participants, name, of, WIDEN_MORE.get(name, WIDEN))[
             DESCRIBING
         ]
-        # People whose search stalls at a corner of the model pull the unshrunken values off the
-        # population's mean, which hardly depends on when the search ends. The gap counts as error.
-        unsettled = rows["own"].mean() - of(pooled.mean)
-        shared = np.linalg.norm([pooled.shared_error(of, scores), doubt, unsettled])
-        parts.append(rows.assign(own=rows["own"] - unsettled, shared_se=shared))
+        parts.append(rows.assign(shared_se=np.hypot(pooled.shared_error(of, scores), doubt)))
     rows = pd.concat(parts, ignore_index=True)
     return rows[~rows["measure"].isin(untold)], reasons
 
