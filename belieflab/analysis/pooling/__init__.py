@@ -8,6 +8,7 @@ The population maximises the marginal likelihood. A person's likelihood is eithe
 from belieflab.analysis.pooling.grid import PooledGrid, pool_grid
 from belieflab.analysis.pooling.noise import Curve, StudentT
 from belieflab.analysis.pooling.pooled import Pooled
+from belieflab.analysis.pooling.skew import unskewed
 from belieflab.analysis.pooling.smooth import Likelihood, modes, pool_smooth
 
 __all__ = [
@@ -19,4 +20,5 @@ __all__ = [
     "modes",
     "pool_grid",
     "pool_smooth",
+    "unskewed",
 ]

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from belieflab.analysis.measures import FEWEST_PEOPLE, Measure
-from belieflab.analysis.pooling import Pooled, modes, pool_smooth
+from belieflab.analysis.pooling import Pooled, modes, pool_smooth, unskewed
 from belieflab.analysis.urn import model
 from belieflab.analysis.urn.biases import TITLES
 from belieflab.analysis.urn.observed import Observed, of_people
@@ -86,8 +86,9 @@ def pool(
 ) -> tuple[pd.DataFrame, list[str]]:
     """The rows of `measures` for each of `VALUES` that these data can tell, and why not others."""
     likelihood = model.likelihood(seen, alone.theta, alone.free | ~ON_EVIDENCE)
-    pooled = pool_smooth(likelihood, alone.theta, model.CENTRE, model.SPREAD)
-    scores = _by_urn(likelihood.scores(pooled.estimate), seen)
+    at_modes = pool_smooth(likelihood, alone.theta, model.CENTRE, model.SPREAD)
+    scores = _by_urn(likelihood.scores(at_modes.estimate), seen)
+    pooled = unskewed(at_modes, likelihood)
     typical = model.named(pooled.own.mean(axis=0))
     together = min(_shared_part(np.expm1(typical.signal), typical.prior - 1), MOST_DOUBT)
     untold, reasons = _untold(seen)
