@@ -31,6 +31,15 @@ MILD = {
     "base_rate_neglect": Weights(prior=0.8),
     "optimism": Weights(extra_dollar_red=0.1, extra_dollar_blue=-0.1),
 }
+# People differ from one another around these.
+MODEST = Weights(signal=1.1, prior=0.85, extra_dollar_red=0.1, variance=0.9)
+TYPICAL = {
+    "no bias": Weights(),
+    "overinference": Weights(signal=2),
+    "base_rate_neglect": Weights(prior=0.5),
+    "confirmation": Weights(confirmation=-3),
+    "disconfirmation": Weights(confirmation=3),
+}
 # Name, person, the bias that they have, and the assignment of dollar urns.
 Scenario = tuple[str, Reporter, str, str]
 PARTS: dict[str, list[Scenario]] = {
@@ -54,12 +63,19 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--studies", type=int, default=20)
     parser.add_argument("--seed", type=int, default=2025)
-    parser.add_argument("--only", choices=[*PARTS, "intervals"])
+    parser.add_argument("--only", choices=[*PARTS, "intervals", "means"])
     options, met = parser.parse_args(), []
-    for part in [options.only] if options.only else [*PARTS, "intervals"]:
+    for part in [options.only] if options.only else [*PARTS, "intervals", "means"]:
         rng = np.random.default_rng(options.seed)
         if part == "intervals":
             met += [intervals(habit, max(1, options.studies // 4), rng) for habit in ("", MIX)]
+        elif part == "means":
+            for name, typical in TYPICAL.items():
+                print(
+                    f"\n{name}: {options.studies} studies",
+                    means(typical, options.studies, rng),
+                    sep="\n",
+                )
         else:
             met += [findings(scenario, options.studies, rng) for scenario in PARTS[part]]
     print("All targets met." if all(met) else "A target was missed.")
@@ -88,7 +104,7 @@ def intervals(habit: str, studies: int, rng: np.random.Generator) -> bool:
     """Everyone has several modest biases of their own."""
     parts = []
     for _ in range(studies):
-        people = [replace(modest(rng), habit=habit) for _ in range(PEOPLE)]
+        people = [replace(around(MODEST, rng), habit=habit) for _ in range(PEOPLE)]
         weights = calibrate(study(people, versions_of(UrnDesign()), rng)).weights.dropna()
         true = [
             asdict(people[int(r.participant) - 1].weights)[r.term] for r in weights.itertuples()
@@ -104,10 +120,32 @@ def intervals(habit: str, studies: int, rng: np.random.Generator) -> bool:
     return bool(covered.min() >= LEAST_COVERED)
 
 
-def modest(rng: np.random.Generator) -> Reporter:
-    signal, prior, variance = rng.lognormal([0.1, -0.2, -0.1], 0.3)
-    red, blue, streak, confirmation = rng.normal([0.1, 0, 0, 0], [0.2, 0.2, 0.2, 0.5])
-    weights = Weights(signal, prior, red, blue, streak, confirmation, variance)
+def means(typical: Weights, studies: int, rng: np.random.Generator) -> pd.DataFrame:
+    """The sample's means of three weights, and how often their intervals hold the truth."""
+    parts, versions = [], versions_of(UrnDesign())
+    for _ in range(studies):
+        people = [around(typical, rng) for _ in range(PEOPLE)]
+        parts.append(effects(MEASURES, calibrate(study(people, versions, rng)).measures))
+    true = {f"urn_{name}": getattr(typical, name) for name in ("signal", "prior", "confirmation")}
+    rows = (
+        pd.concat(parts).assign(true=lambda rows: rows["measure"].map(true)).dropna(subset="true")
+    )
+    rows["held"] = rows["true"].between(rows["low"], rows["high"])
+    return rows.groupby("measure")[["true", "estimate", "held"]].mean().round(2)
+
+
+def around(typical: Weights, rng: np.random.Generator) -> Reporter:
+    """Someone with modest differences from `typical`, which has the median `signal`."""
+    signal, variance = rng.lognormal(0, 0.3, 2)
+    weights = Weights(
+        signal=typical.signal * signal,
+        prior=typical.prior * rng.normal(1, 0.3),
+        extra_dollar_red=rng.normal(typical.extra_dollar_red, 0.2),
+        extra_dollar_blue=rng.normal(0, 0.2),
+        extra_streak=rng.normal(0, 0.2),
+        confirmation=rng.normal(typical.confirmation, 0.5),
+        variance=typical.variance * variance,
+    )
     return Reporter(weights, noise="carried" if rng.random() < 0.5 else "independent")
 
 

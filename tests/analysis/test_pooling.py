@@ -7,7 +7,7 @@ from scipy.optimize import approx_fprime, minimize
 from scipy.special import expit, logsumexp
 
 from belieflab.analysis.measures import mean_interval
-from belieflab.analysis.pooling import Curve, StudentT, noise, pool_grid, pool_smooth
+from belieflab.analysis.pooling import Curve, StudentT, noise, pool_grid, pool_smooth, unskewed
 
 
 def first(theta):
@@ -81,6 +81,31 @@ def test_laplace_agrees_with_exact_integration_of_a_curved_model_with_heavy_tail
     prior = stats.multivariate_normal(laplace.mean, laplace.covariance).logpdf(nodes)
     integral = logsumexp(table + prior, axis=1) + np.log(0.05 * 0.1)
     assert np.abs(laplace.log_evidence - integral).mean() < 0.15
+
+
+def test_modes_drift_where_a_model_bends_and_a_step_takes_them_to_the_laplace_mean():
+    rng, error = np.random.default_rng(5), 0.3
+    seen = np.exp(rng.normal(0, 0.4, 3000)) + rng.normal(0, error, 3000)
+
+    def likelihood(theta, who):
+        slope = np.exp(theta) / error
+        miss = slope - seen[who, None] / error
+        return miss[:, 0] ** 2 / 2, miss * slope, slope[..., None] ** 2
+
+    at_modes = pool_smooth(likelihood, np.zeros((3000, 1)), [0], [0.4])
+    nodes, variance = np.linspace(-2, 2, 2001), at_modes.covariance[0, 0]
+    losses = (np.exp(nodes) - seen[:, None]) ** 2 / error**2 / 2
+
+    def laplace_loss(mean):
+        depths = losses + (nodes - mean) ** 2 / variance / 2
+        precision = np.exp(2 * nodes[depths.argmin(axis=1)]) / error**2 + 1 / variance
+        return (depths.min(axis=1) + np.log(precision) / 2).sum()
+
+    best = min(np.linspace(-0.05, 0.15, 21), key=laplace_loss)
+    mended = unskewed(at_modes, likelihood)
+    assert at_modes.mean[0] > best + 0.04
+    assert mended.mean[0] == pytest.approx(best, abs=0.015)
+    assert mended.own.mean(axis=0) == pytest.approx(mended.mean, abs=1e-3)
 
 
 def test_the_t_likelihood_is_scipys_with_gaps_and_ends():

@@ -13,7 +13,8 @@ from belieflab.analysis.pooling.pooled import Pooled
 from belieflab.analysis.pooling.smooth import Likelihood
 from belieflab.progress import progress
 
-NUDGE, FURTHEST = 0.1, 1  # in a person's posterior standard deviations
+NUDGE, FURTHEST = 0.02, 0.5  # in a person's posterior standard deviations
+HALF_AT = 10  # people; with few, the mean's own error is skewed the other way. Set on simulations
 
 
 def unskewed(pooled: Pooled, likelihood: Likelihood) -> Pooled:
@@ -33,9 +34,10 @@ def unskewed(pooled: Pooled, likelihood: Likelihood) -> Pooled:
 
     nudges = progress(list(NUDGE * np.moveaxis(axes, -1, 0)), "Pooling")
     slopes = (np.column_stack([price(nudge) for nudge in nudges]) - price(0)[:, None]) / NUDGE
-    moved = pooled.estimate - np.vecdot(axes, slopes.clip(-FURTHEST, FURTHEST)[:, None])
-    mean = replace(pooled, estimate=moved).own.mean(axis=0)
-    return replace(pooled, mean=mean, estimate=moved + carried @ (mean - pooled.mean))
+    step = np.vecdot(axes, slopes.clip(-FURTHEST, FURTHEST)[:, None])
+    moved = pooled.estimate - step * len(everyone) / (len(everyone) + HALF_AT)
+    shift = (replace(pooled, estimate=moved).own - pooled.own).mean(axis=0)
+    return replace(pooled, mean=pooled.mean + shift, estimate=moved + carried @ shift)
 
 
 def _real_share(pooled: Pooled, learnt: np.ndarray) -> np.ndarray:

@@ -3,7 +3,7 @@
 SciPy's optimisers take one problem at a time, so everyone's Newton steps are taken together here.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -24,13 +24,18 @@ SETTLED = 0.02  # of the mean's standard error, and of the log spread
 
 
 def pool_smooth(
-    likelihood: Likelihood, start: np.ndarray, centre: ArrayLike, spread: ArrayLike
+    likelihood: Likelihood,
+    start: np.ndarray,
+    centre: ArrayLike,
+    spread: ArrayLike,
+    restarts: Container[int] = (),
 ) -> Pooled:
     """Fit a population of independent normal parameters, searching from `start` (people, k).
 
     Parameters must be unbounded: take logs or logits. `centre` and `spread` (k,) guess the
     population's mean and standard deviation. The spread's guess counts for one person and the
-    centre's for a 25th of one, which keeps the fit finite where the data say little.
+    centre's for a 25th of one, which keeps the fit finite where the data say little. If there can
+    be several peaks, name the steps at which everyone also searches from the mean.
     """
     centre, spread = np.asarray(centre, float), np.asarray(spread, float)
     people = _Search(likelihood, start)
@@ -43,13 +48,15 @@ def pool_smooth(
         share = min(1, FULL_STEPS / (step + 1))
         mean = mean + share * move.clip(-spread, spread)
         variance = np.minimum(variance * np.exp(share * widen), (2 * vagueness) ** 2)
+        if step in restarts:
+            people.restart(mean, variance)
         gain = people.step(mean, variance)
         if max(np.abs(move / error).max(), np.abs(widen).max() / 2) < SETTLED and gain < TOLERANCE:
             break
     people.settle(mean, variance, MOST_STEPS - step)
     uncertainty = people.uncertainty(variance)
     volume = np.linalg.slogdet(uncertainty)[1] - np.log(variance).sum()
-    evidence = volume / 2 - people.loss - _penalty(people.theta, mean, variance)
+    evidence = volume / 2 - people.depth(mean, variance)
     return Pooled(mean, np.diag(variance), people.theta, uncertainty, evidence, vagueness)
 
 
@@ -64,8 +71,7 @@ def modes(
     mean, variance = np.asarray(mean, float), np.asarray(spread, float) ** 2
     people = _Search(likelihood, start)
     people.settle(mean, variance, steps)
-    height = people.loss + _penalty(people.theta, mean, variance)
-    return people.theta, people.uncertainty(variance), height
+    return people.theta, people.uncertainty(variance), people.depth(mean, variance)
 
 
 class _Search:
@@ -78,6 +84,19 @@ class _Search:
 
     def uncertainty(self, variance: np.ndarray) -> np.ndarray:
         return np.linalg.inv(self._precision(variance))
+
+    def depth(self, mean: np.ndarray, variance: np.ndarray) -> np.ndarray:
+        """Minus the log posterior."""
+        return self.loss + _penalty(self.theta, mean, variance)
+
+    def restart(self, mean: np.ndarray, variance: np.ndarray) -> None:
+        """Whoever finds a higher peak from the mean moves there."""
+        other = _Search(self.likelihood, np.broadcast_to(mean, self.theta.shape))
+        for _ in range(FIRST_STEPS):
+            other.step(mean, variance)
+        moved = other.depth(mean, variance) < self.depth(mean, variance)
+        for name in ("theta", "loss", "gradient", "curvature", "reach"):
+            getattr(self, name)[moved] = getattr(other, name)[moved]
 
     def step(self, mean: np.ndarray, variance: np.ndarray, least: float = SLIGHT) -> float:
         """Move those who hope to gain at least `least`. Returns the most that anyone hoped for."""

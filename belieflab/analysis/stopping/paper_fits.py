@@ -17,6 +17,7 @@ from belieflab.theory.stopping import SearchProblem
 from belieflab.theory.stopping_fit import Case, Fit
 
 JOB = 30_000  # steps of look-ahead that are done side by side: 60 people with 7 sequences of 12
+AT_LIMIT = 0.98  # of a parameter's; a jagged likelihood that rises all the way peaks just short
 
 
 class _Work(NamedTuple):
@@ -98,7 +99,7 @@ def _caution(model: str, fit: Fit) -> str:
         return "no better than chance, so the parameter means nothing"
     limit = {"cost_to_sample": stopping.LARGEST_COST, "biased_prior": stopping.LARGEST_SHIFT}
     at_limit = {
-        "parameter": abs(fit.parameter) >= 0.999 * limit.get(model, np.inf),
+        "parameter": abs(fit.parameter) >= AT_LIMIT * limit.get(model, np.inf),
         "beta": fit.beta == stopping.LARGEST_BETA,
     }
     return "; ".join(f"{name} at its limit" for name, reached in at_limit.items() if reached)

@@ -139,8 +139,13 @@ def _left_out(
             )
         if person.condition in rating_conditions and not person.ratings:
             reasons.append("No subjective models or observer: gave no ratings.")
-        if not is_solvable(person.price_list, person.rewards, exact):
+        if not is_solvable(person.price_list, person.rewards):
             reasons.append("No optimum: too many paid ranks for a price list this long.")
+        elif not is_solvable(person.price_list, person.rewards, exact):
+            reasons.append(
+                "No exact optimum: too many paid ranks for a price list this long. The summary"
+                " uses the default conventions' optimum, which groups neighbouring prices."
+            )
         rows += [(person.participant, reason) for reason in dict.fromkeys(reasons)]
     if ratings is not None and len(ratings):
         only_rated = set(ratings["participant"].astype(str)) - {p.participant for p in people}

@@ -73,6 +73,7 @@ WEIGHTS = {
 # Pooled over everyone, these two would mimic a change in both main weights. Only those who clearly
 # need them get them.
 ON_EVIDENCE = np.isin(model.NAMES, ["first_signal", "start"])
+RESTARTS = (2, 7)  # with several biases, a person's own fit can be on a lesser peak
 CLEAR_DOUBT, CLEAR_SHADING = 0.15, 0.05  # the summary mentions these from here on
 DESCRIBING = ["estimate", "low", "high"]
 OUTLYING = 2.5  # of the population's standard deviations
@@ -86,7 +87,7 @@ def pool(
 ) -> tuple[pd.DataFrame, list[str]]:
     """The rows of `measures` for each of `VALUES` that these data can tell, and why not others."""
     likelihood = model.likelihood(seen, alone.theta, alone.free | ~ON_EVIDENCE)
-    at_modes = pool_smooth(likelihood, alone.theta, model.CENTRE, model.SPREAD)
+    at_modes = pool_smooth(likelihood, alone.theta, model.CENTRE, model.SPREAD, RESTARTS)
     scores = _by_urn(likelihood.scores(at_modes.estimate), seen)
     pooled = unskewed(at_modes, likelihood)
     typical = model.named(pooled.own.mean(axis=0))

@@ -14,7 +14,7 @@ from belieflab.tasks.urn.habits import NARROWING
 from belieflab.tasks.urn.reporters import HABITUAL, Reporter, study
 from belieflab.tasks.urn.simulated import versions_of
 from belieflab.theory.updating import Weights
-from benchmarks.urn_studies import TUNED, intervals
+from benchmarks.urn_studies import TUNED, intervals, means
 from tests.analysis.urn.samples import group
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -56,11 +56,21 @@ def test_a_mild_bias_that_everyone_has_is_found(weights, bias):
 
 
 def test_a_groups_mean_hardly_depends_on_when_the_search_ends(monkeypatch):
-    table, means = sample(Reporter(Weights(signal=2.5)), 20), []
+    table, found = sample(Reporter(Weights(signal=2.5)), 20), []
     for steps in (20, 40, 80):
         monkeypatch.setattr(smooth, "MOST_STEPS", steps)
-        means.append(calibrate(table).measures.query("measure == 'urn_signal'")["own"].mean())
-    assert np.ptp(means) < 0.04
+        found.append(calibrate(table).measures.query("measure == 'urn_signal'")["own"].mean())
+    assert np.ptp(found) < 0.02
+
+
+def test_people_who_differ_around_bayes_rule_average_to_it():
+    found = means(Weights(), 4, np.random.default_rng(1))["estimate"]
+    assert found[["urn_signal", "urn_prior"]].tolist() == pytest.approx([1, 1], abs=0.05)
+
+
+def test_nobody_is_left_on_the_lesser_peak_of_confirmation():
+    found = means(Weights(confirmation=-3), 2, np.random.default_rng(0))["estimate"]
+    assert found["urn_confirmation"] == pytest.approx(-3, abs=0.3)
 
 
 def test_a_quirk_of_a_few_fixed_dollar_urns_is_not_optimism():
@@ -88,8 +98,8 @@ def test_opposite_biases_that_cancel_are_mentioned():
 
 
 def test_a_strong_bias_that_few_have_is_not_pooled_away():
-    table = pd.concat([group("bayesian", 50), group("overinference", 3, seed=1)])
-    own = calibrate(table).weights.query("term == 'signal'").tail(3)
+    table = pd.concat([group("bayesian", 100), group("overinference", 6, seed=1)])
+    own = calibrate(table).weights.query("term == 'signal'").tail(6)
     assert own["estimate"].median() == pytest.approx(2.5, rel=0.2)
     assert (own["low"] < 2.5).all() and (own["high"] > 2.5).all()
 
