@@ -71,11 +71,8 @@ def main() -> int:
             met += [intervals(habit, max(1, options.studies // 4), rng) for habit in ("", MIX)]
         elif part == "means":
             for name, typical in TYPICAL.items():
-                print(
-                    f"\n{name}: {options.studies} studies",
-                    means(typical, options.studies, rng),
-                    sep="\n",
-                )
+                print(f"\n{name}, of {options.studies} studies")
+                print(means(typical, options.studies, rng))
         else:
             met += [findings(scenario, options.studies, rng) for scenario in PARTS[part]]
     print("All targets met." if all(met) else "A target was missed.")
@@ -127,9 +124,8 @@ def means(typical: Weights, studies: int, rng: np.random.Generator) -> pd.DataFr
         people = [around(typical, rng) for _ in range(PEOPLE)]
         parts.append(effects(MEASURES, calibrate(study(people, versions, rng)).measures))
     true = {f"urn_{name}": getattr(typical, name) for name in ("signal", "prior", "confirmation")}
-    rows = (
-        pd.concat(parts).assign(true=lambda rows: rows["measure"].map(true)).dropna(subset="true")
-    )
+    rows = pd.concat(parts).query("measure in @true")
+    rows["true"] = rows["measure"].map(true)
     rows["held"] = rows["true"].between(rows["low"], rows["high"])
     return rows.groupby("measure")[["true", "estimate", "held"]].mean().round(2)
 

@@ -237,3 +237,12 @@ def test_bad_tables_are_refused():
             analyze(tables)
     with pytest.raises(InputError, match="corrected or published"):
         analyze(study(rows), "original")
+
+
+def test_the_published_report_says_which_optimum_its_summary_uses():
+    five_ranks = options("p", [2, 3, 4], scheme="money").assign(rewards="5 4 3 2 1")
+    assert reasons(analyze(study(five_ranks)), "p") == ""
+    results = analyze(study(five_ranks), "published")
+    assert "No exact optimum" in reasons(results, "p")
+    assert "optimum" not in set(results.stopping_outcomes["agent"])
+    assert "stopping_samples" in set(results.measures["measure"])
