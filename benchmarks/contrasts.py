@@ -1,6 +1,6 @@
 """How often contrasts are falsely significant, and whether their intervals hold the truth.
 
-python -m benchmarks.contrasts [--studies 500] [--planted 40] [--people 40]
+python -m benchmarks.contrasts [--studies 500] [--planted 100] [--people 40]
 """
 
 import argparse
@@ -65,7 +65,7 @@ def significant(pilot: Pilot, rng: np.random.Generator) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser()
-    for name, usual in {"studies": 500, "planted": 40, "people": 40}.items():
+    for name, usual in {"studies": 500, "planted": 100, "people": 40}.items():
         parser.add_argument(f"--{name}", type=int, default=usual)
     given, rng, hits = parser.parse_args(), np.random.default_rng(1), 0
     for study in range(given.studies):

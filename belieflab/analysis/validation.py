@@ -23,13 +23,14 @@ class RowsError(InputError):
 
 
 def check_type(column: Column, frame: pd.DataFrame) -> None:
-    name, values = column.name, frame[column.name]
-    if column.type in ("number", "integer", "flag"):
-        refuse(frame, np.isinf(values), name, "a finite number")
+    if column.type not in ("number", "integer", "flag"):
+        return
+    name, values = column.name, frame[column.name].to_numpy()
+    refuse(frame, np.isinf(values), name, "a finite number")
     if column.type == "integer":
         refuse(frame, values > np.floor(values), name, "a whole number")
     if column.type == "flag":
-        refuse(frame, values.notna() & (values != 0) & (values != 1), name, "0 or 1")
+        refuse(frame, ~np.isnan(values) & (values != 0) & (values != 1), name, "0 or 1")
 
 
 def check_values(table: Table, frame: pd.DataFrame) -> None:
@@ -62,7 +63,7 @@ def refuse_fractions(frame: pd.DataFrame, column: str) -> None:
         refuse(frame, frame[column] % 1 > 0, column, expected)
 
 
-def refuse(frame: pd.DataFrame, wrong: pd.Series, column: str, expected: str) -> None:
+def refuse(frame: pd.DataFrame, wrong: pd.Series | np.ndarray, column: str, expected: str) -> None:
     """Raise `InputError` for the first row that is `wrong`, if there is one."""
     if wrong.any():
         cells = zip(frame.loc[wrong, "row"].tolist(), frame.loc[wrong, column], strict=True)

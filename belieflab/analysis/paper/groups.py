@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any
 
 import pandas as pd
 
 from belieflab.analysis.findings import Tables
 from belieflab.analysis.paper.prose import listed
-from belieflab.analysis.settings import setting_of, treatments_in
+from belieflab.analysis.settings import in_force, stored_rows
 
 # In which groups differ, best named first.
 WAYS = ("wave", "config", "treatment", "condition", "session")
@@ -34,17 +34,15 @@ def settings(tables: Tables, app: str, rows: pd.DataFrame) -> dict[Group, dict[s
     designs = tables.get("designs")
     if designs is None or not groups:
         return found
-    designs, treatments = designs[designs["app"] == app], treatments_in(tables)
-    changing = designs["setting"].str.contains(":")
-    for name, stored in designs.groupby(designs["setting"].str.replace(r".*:", "", regex=True)):
-        changed = changing[stored.index].any()
-        values = setting_of(own, stored, treatments if changed else {}, app, str(name))
-        for group, value in zip(groups, values.tolist(), strict=True):
-            if not (isinstance(value, float) and math.isnan(value)):
-                found[group][str(name)] = value
-    # Without a person's treatment, what it changed is unknown.
-    treated = set(designs.reindex(columns=["session"])["session"][changing])
+    stored = stored_rows(designs, app)
+    names = sorted({setting.rpartition(":")[2] for _, setting in stored})
     session, treatment = WAYS.index("session"), WAYS.index("treatment")
+    for group, name in product(groups, names):
+        value = in_force(stored, name, group[session], group[treatment])
+        if not (isinstance(value, float) and math.isnan(value)):
+            found[group][name] = value
+    # Without a person's treatment, what it changed is unknown.
+    treated = {code for code, setting in stored if ":" in setting}
     return {g: {} if g[session] in treated and not g[treatment] else found[g] for g in groups}
 
 

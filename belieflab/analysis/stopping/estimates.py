@@ -85,7 +85,7 @@ def fitted_outcomes(person: SearchHistory, reaching: dict[int, np.ndarray]) -> R
     for place, search in enumerate(person.searches):
         if search.finished:
             samples.append(1 + reaching[place][1:].sum())
-            ranks.append(-np.diff(reaching[place], append=0) @ search.ranks)
+            ranks.append(search.ranks[0] + reaching[place][1:] @ np.diff(search.ranks))
     return {"fitted_samples": np.mean(samples), "fitted_rank": np.mean(ranks)}
 
 

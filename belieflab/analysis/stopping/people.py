@@ -19,6 +19,8 @@ from belieflab.theory.stopping_worth import LONGEST
 PAPER_REWARDS = {"money": (0.12, 0.08, 0.04), "stars": (5.0, 3.0, 1.0), "value": None}
 PRICE_DECIMALS = 6
 LIST_MARGIN = 0.01  # how far outside its range a rounded list may leave a price, as a share
+READ = ["participant", "session", "treatment", "condition", "payoff_scheme", "rewards", "sequence"]
+READ += ["position", "price", "action", "rating", "source", "row"]
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,7 @@ def _rows(tables: dict[str, pd.DataFrame], table: Table) -> list[Row]:
             for row in frame[~np.isfinite(numbers)].head(1).to_dict("records"):
                 raise _error(row, f"{column.name} in {table.name} must be a number.")
             frame = frame.assign(**{column.name: numbers})
+    frame = frame.filter(READ)
     names, filled = list(frame), frame.astype(object).where(frame.notna(), "")
     return [dict(zip(names, row, strict=True)) for row in filled.to_numpy().tolist()]
 

@@ -80,6 +80,7 @@ OUTLYING = 2.5  # of the population's standard deviations
 WIDEN = 1.5  # without it, a person's 95% intervals held 78% to 86% of simulated weights
 WIDEN_MORE = {"urn_confirmation": 1.8}  # the least well measured, which covered only 90% with 1.5
 LEAST_DOUBT, MOST_DOUBT = 0.015, 0.25  # how far unforeseen shading moves both main weights
+DOUBTS = {"urn_confirmation": 0.1}  # by about this, its mean came out too low in simulations
 
 
 def pool(
@@ -104,15 +105,16 @@ def pool(
             "Shading is treated as a habit. A mild under- or overinference from the very first "
             "ball would look much the same."
         )
+    doubts = DOUBTS | dict.fromkeys(("urn_signal", "urn_prior"), max(together / 2, LEAST_DOUBT))
     parts, each = [], _sparing_outliers(pooled, seen, alone)
     for name, value in VALUES.items():
         of = partial(_of_parameters, value, "urn_signal" in untold)
-        doubt = max(together / 2, LEAST_DOUBT) * (name in ("urn_signal", "urn_prior"))
         rows = pooled.measure(participants, name, of)
         rows[DESCRIBING] = each.measure(participants, name, of, WIDEN_MORE.get(name, WIDEN))[
             DESCRIBING
         ]
-        parts.append(rows.assign(shared_se=np.hypot(pooled.shared_error(of, scores), doubt)))
+        shared = np.hypot(pooled.shared_error(of, scores), doubts.get(name, 0))
+        parts.append(rows.assign(shared_se=shared))
     rows = pd.concat(parts, ignore_index=True)
     return rows[~rows["measure"].isin(untold)], reasons
 
