@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 
 from belieflab.analysis.plain import plain_cells
-from belieflab.analysis.validation import check_type, check_values
+from belieflab.analysis.validation import NUMERIC, check_type, check_values
 from belieflab.files.spreadsheet import NO_VALUE, Sheet, from_text
 from belieflab.progress import progress
 from belieflab.tables import PARTICIPANT, Column, Table
 
-NUMERIC = ("number", "integer", "flag")
 TRUE = {"true", "yes", "y", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"}
 FALSE = {"false", "no", "n", "falsch", "faux", "falso", "onwaar"}
 FLAG_WORDS = dict.fromkeys(TRUE, 1.0) | dict.fromkeys(FALSE, 0.0)

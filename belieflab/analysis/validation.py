@@ -11,6 +11,7 @@ from belieflab.errors import InputError
 from belieflab.study.registry import tasks
 from belieflab.tables import Column, Table
 
+NUMERIC = ("number", "integer", "flag")
 EXCEL_EXPONENT = re.compile(r"\d([.,]\d+)?E\+\d+")
 
 
@@ -23,7 +24,7 @@ class RowsError(InputError):
 
 
 def check_type(column: Column, frame: pd.DataFrame) -> None:
-    if column.type not in ("number", "integer", "flag"):
+    if column.type not in NUMERIC:
         return
     name, values = column.name, frame[column.name].to_numpy()
     refuse(frame, np.isinf(values), name, "a finite number")

@@ -134,8 +134,11 @@ def advantages(
     if model == "cutoff":
         return [_cutoff_advantages(*one) for one in zip(people, parameters, strict=True)]
     decisions, own = [stretch.decisions for stretch in people], np.asarray(parameters, float)
-    windows = own.reshape(*own.shape[:2], -1)
-    shifts, costs = (windows, NO_BIAS) if model == "biased_prior" else (NO_BIAS, windows)
+    # Of a plain row, each shift needs a window to itself, and the costs can share one.
+    if model == "biased_prior":
+        shifts, costs = own.reshape(*own.shape[:2], -1), NO_BIAS
+    else:
+        shifts, costs = NO_BIAS, own.reshape(len(own), -1, own.shape[-1])
     found = stopping_batches.advantages(decisions, shifts, costs, precision)
     return [gaps.reshape(-1, own[0].size) for gaps in found]
 

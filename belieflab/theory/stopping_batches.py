@@ -12,7 +12,7 @@ from belieflab.theory.stopping_grid import EXACT, Precision
 from belieflab.theory.stopping_recursion import advantage
 from belieflab.theory.stopping_worth import Decisions
 
-NO_BIAS = np.zeros((1, 1))  # as shifts or costs: one window of one candidate
+NO_BIAS: np.ndarray = np.zeros((1, 1))  # as shifts or costs: one window of one candidate
 _BATCH = 4096  # decisions times beliefs or candidates: 1.6 MB an array, which caches can hold
 _THREADS = min(os.cpu_count() or 1, 4)  # more would queue for Python's lock
 

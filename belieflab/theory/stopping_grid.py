@@ -57,7 +57,7 @@ def between_strides(count: int, stride: int, real: np.dtype) -> np.ndarray:
     return (1 - np.abs(distance)).clip(0).astype(real)
 
 
-def closest_near_zero(largest: float, scale: float | np.ndarray, steps: int) -> np.ndarray:
+def closest_near_zero(largest: float, scale: float, steps: int) -> np.ndarray:
     """From -`largest` to `largest`: about even within +-`scale`, and geometric beyond."""
     return scale * np.sinh(np.linspace(-1, 1, steps) * np.arcsinh(largest / scale))
 

@@ -34,6 +34,11 @@ class Pooled:
         """
         return self.mean + (self.estimate - self.mean) @ self._precision @ self._gain
 
+    @cached_property
+    def carried(self) -> np.ndarray:
+        """(n, k, k): how far each person's estimate follows a change in the population's mean."""
+        return self.uncertainty @ self._precision
+
     def measure(
         self,
         participants: ArrayLike,
@@ -48,8 +53,7 @@ class Pooled:
         `widen` stretches each person's interval, for a model whose fit is known to be too sure.
         """
         information, people = self._information, len(self.estimate)
-        carried = self.uncertainty @ self._precision
-        variance = self.uncertainty + carried @ self._gain @ carried.mT / people
+        variance = self.uncertainty + self.carried @ self._gain @ self.carried.mT / people
         slope = _slope(of, self.estimate)
         towards = (variance @ slope[..., None])[..., 0]
         towards /= np.sqrt((towards * slope).sum(axis=1, keepdims=True).clip(1e-300))
@@ -76,7 +80,7 @@ class Pooled:
         `scores` (n, k, items) are the slopes of each item's log likelihood at `estimate`. This is
         what clustering by item adds to clustering by person.
         """
-        lever = self.uncertainty @ self._precision @ self._gain @ _slope(of, self.mean)
+        lever = self.carried @ self._gain @ _slope(of, self.mean)
         influence = (lever[:, None] @ scores)[:, 0] / len(scores)
         return np.sqrt(max((influence.sum(axis=0) ** 2).sum() - (influence**2).sum(), 0))
 

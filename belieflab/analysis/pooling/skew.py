@@ -24,9 +24,8 @@ def unskewed(pooled: Pooled, likelihood: Likelihood) -> Pooled:
     each parameter.
     """
     everyone, axes = np.arange(len(pooled.estimate)), np.linalg.cholesky(pooled.uncertainty)
-    carried = pooled.uncertainty @ np.linalg.inv(pooled.covariance)  # from the population's mean
-    learnt = np.eye(len(pooled.mean)) - carried  # from the person's own data
-    weights = (carried + learnt * _real_share(pooled, learnt)) @ pooled.uncertainty
+    learnt = np.eye(len(pooled.mean)) - pooled.carried  # from the person's own data
+    weights = (pooled.carried + learnt * _real_share(pooled, learnt)) @ pooled.uncertainty
 
     def price(nudge: np.ndarray | float) -> np.ndarray:
         *_, curvature = likelihood(pooled.estimate + nudge, everyone)
@@ -37,7 +36,7 @@ def unskewed(pooled: Pooled, likelihood: Likelihood) -> Pooled:
     step = np.vecdot(axes, slopes.clip(-FURTHEST, FURTHEST)[:, None])
     moved = pooled.estimate - step * len(everyone) / (len(everyone) + HALF_AT)
     shift = (replace(pooled, estimate=moved).own - pooled.own).mean(axis=0)
-    return replace(pooled, mean=pooled.mean + shift, estimate=moved + carried @ shift)
+    return replace(pooled, mean=pooled.mean + shift, estimate=moved + pooled.carried @ shift)
 
 
 def _real_share(pooled: Pooled, learnt: np.ndarray) -> np.ndarray:
